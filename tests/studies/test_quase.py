@@ -51,22 +51,22 @@ def reader(bert):
 def test_the_loss_of_a_reader_that_knows_nothing(reader):
     """Five words have 15 spans, and two have 3. The questions have one, two and one answers."""
     torch.nn.init.zeros_(reader.ends[1].weight)
-    loss = reader(collate([reader.example(SALE), reader.example(VISIT)]))
+    loss = reader(collate(reader.examples([SALE, VISIT])))
     assert loss.item() == pytest.approx((log(15) + log(15 / 2) + log(3)) / 3, rel=1e-5)
 
 
 def test_the_encoder_never_sees_a_sentence_with_a_question(reader):
-    seen = []
+    seen, batch = [], collate(reader.examples([SALE]))
     reader.encoder.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].pieces))
-    reader(collate([reader.example(SALE)]))
-    assert seen[0].tolist() == [reader.encoder.encode(SALE.tokens).pieces]
+    reader(batch)
+    assert [pieces.tolist() for pieces in seen] == [[reader.encoder.encode(SALE.tokens).pieces]]
 
 
 def test_padding_changes_no_score(reader):
-    alone = reader.span_scores(collate([reader.example(VISIT)]))[0]
-    both = reader.span_scores(collate([reader.example(VISIT), reader.example(SALE)]))
+    alone = reader.span_scores(collate(reader.examples([VISIT])))[0]
+    both = reader.span_scores(collate(reader.examples([VISIT, SALE])))
     torch.testing.assert_close(both[0, :2, :2], alone)
-    torch.testing.assert_close(both[1:], reader.span_scores(collate([reader.example(SALE)])))
+    torch.testing.assert_close(both[1:], reader.span_scores(collate(reader.examples([SALE]))))
 
 
 def test_pre_training_learns_and_saves_a_plain_bert(bert, tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.studies.frames import UP_EWT_DEV, UP_EWT_TEST, Labelled, read_frames, sample
 from qanom_seq2seq.studies.quase.encoder import SentenceEncoder
 from qanom_seq2seq.studies.quase.pairs import draw_passages, source_names
-from qanom_seq2seq.studies.quase.pretraining import pretrain
+from qanom_seq2seq.studies.quase.pretraining import METHOD, pretrain
 from qanom_seq2seq.studies.quase.probe import Instance, instances_of, probe
 from qanom_seq2seq.studies.quase.results import PLAIN, TASKS, ArmResults, Settings, tables
 from qanom_seq2seq.studies.report import Table
@@ -79,6 +79,8 @@ class Arm:
         self.folder, self.data, self.settings = folder, data, settings
         self.passages = None if arm == PLAIN else draw_passages(arm, settings.pairs)
         run: Json = asdict(settings) | {"data": _digest(data.digest, self.passages)}
+        if self.passages:
+            run["method"] = METHOD
         del run["seeds"]  # More seeds only add to the results.
         self.path = folder / "results.json"
         self.results = ArmResults.open(self.path, folder.name, run)

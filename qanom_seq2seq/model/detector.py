@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from transformers.activations import GELUActivation
 
 from qanom_seq2seq.errors import ModelError
 from qanom_seq2seq.model import hub
 from qanom_seq2seq.model.batching import Batch, Encoded, map_batches
 from qanom_seq2seq.model.config import PartConfig
-from qanom_seq2seq.model.lora import add_adapters
+from qanom_seq2seq.model.gelu import Gelu
+from qanom_seq2seq.model.lora import add_adapters, swap_layers
 from qanom_seq2seq.model.words import Pieces, without_shouting
 from qanom_seq2seq.scheme import Span
 
@@ -48,6 +50,7 @@ class Detector(nn.Module):
         self.pieces = Pieces(hub.load_tokenizer(config), WORD_PIECES)
         self.backbone = hub.load_base(config, architecture)
         self.backbone.pooler = None
+        swap_layers(self.backbone, GELUActivation, lambda _: Gelu())
         add_adapters(self.backbone, config.rank)
         self.head = nn.Linear(architecture.hidden_size, len(Tag))
 
@@ -58,10 +61,13 @@ class Detector(nn.Module):
             owners += [index] * (len(pieces) - len(owners))
         return Encoded([*pieces, self.pieces.closing], [*owners, -1])
 
+    def states(self, batch: Batch) -> Tensor:
+        """[rows, words, size]"""
+        return batch.words(self.backbone(input_ids=batch.pieces, attention_mask=batch.mask)[0])
+
     def forward(self, batch: Batch) -> Tensor:
         """Logits, [rows, words, tags]."""
-        states = self.backbone(input_ids=batch.pieces, attention_mask=batch.mask)[0]
-        return self.head(batch.words(states)).float()
+        return self.head(self.states(batch)).float()
 
     @torch.inference_mode()
     def score(self, sentences: Sequence[Sequence[str]], batch_size: int) -> list[list[WordScores]]:

@@ -11,6 +11,7 @@ from qanom_seq2seq.errors import ModelError
 from qanom_seq2seq.model import hub
 from qanom_seq2seq.model.batching import Batch, map_batches, padded
 from qanom_seq2seq.model.config import PartConfig
+from qanom_seq2seq.model.gelu import Gelu
 from qanom_seq2seq.model.lora import add_adapters
 from qanom_seq2seq.model.sequence import ROLES, WORD_PIECES, Source, SourceFormat, allowed_words
 from qanom_seq2seq.model.spans import SpanScorer, choose_spans, span_count
@@ -77,9 +78,7 @@ class Generator(nn.Module):
         size = self.backbone.size
         self.word_norm = nn.Sequential(nn.LayerNorm(size), nn.Dropout(dropout))
         self.span_scorer = SpanScorer(size)
-        self.answer = nn.Sequential(
-            nn.Linear(4 * size, _ANSWER_SIZE), nn.GELU(), nn.Dropout(dropout)
-        )
+        self.answer = nn.Sequential(nn.Linear(4 * size, _ANSWER_SIZE), Gelu(), nn.Dropout(dropout))
         self.role_output = nn.Linear(_ANSWER_SIZE, len(ROLES))
         self.answer_input = nn.Linear(_ANSWER_SIZE, size)
         self.role_input = nn.Embedding(len(ROLES), size)

@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn import functional
 
+from qanom_seq2seq.model.gelu import Gelu
 from qanom_seq2seq.scheme import Span
 
 MATCHING_IOU = 0.3
@@ -26,6 +26,7 @@ class SpanScorer(nn.Module):
         self.project = nn.Linear(size, 3 * _HIDDEN)
         self.width = nn.Embedding(_WIDEST + 1, _HIDDEN)
         self.distance = nn.Embedding(2 * _FARTHEST + 1, 2 * _HIDDEN)
+        self.activation = Gelu()
         self.output = nn.Linear(_HIDDEN, 1)
         nn.init.zeros_(self.width.weight)
         nn.init.zeros_(self.distance.weight)
@@ -45,7 +46,7 @@ class SpanScorer(nn.Module):
         gather = torch.cat([*weights, inside / inside.sum(-1, keepdim=True)], -1)
         features = torch.cat([starts + place[0], ends + place[1], insides], 1)
         hidden = gather @ features + self.width((last - first).clamp(max=_WIDEST))
-        return self.output(functional.gelu(hidden)).squeeze(-1).float()
+        return self.output(self.activation(hidden)).squeeze(-1).float()
 
 
 def all_spans(length: int, device: torch.device | None = None) -> tuple[Tensor, Tensor]:

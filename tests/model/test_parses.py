@@ -4,6 +4,7 @@ import json
 from itertools import pairwise
 
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -144,3 +145,11 @@ def test_a_repeated_word_answers_a_question_once(each_pipe):
 def test_a_possessive_pronoun_answers_when_nothing_else_does(pipe, text):
     assert mentions(pipe(text)[0], text.split()[0])
     assert not mentions(pipe(text, answer_threshold=0.7)[0], text.split()[0])
+
+
+def test_no_activation_goes_to_onednn_which_keeps_a_kernel_for_each_shape(each_pipe, capfd):
+    with torch.backends.mkldnn.verbose(torch.backends.mkldnn.VERBOSE_ON):
+        torch.nn.functional.gelu(torch.ones(2, 3))
+        assert "eltwise" in capfd.readouterr().out
+        each_pipe(ROME)
+    assert "eltwise" not in capfd.readouterr().out

@@ -11,10 +11,18 @@ from qanom_seq2seq.text.suffixes import plurals, possible_nouns
 from qanom_seq2seq.text.wordnet import WordNet
 
 _NO_VERB = "-"
+_LEAST_TAGGED = 5
+"""WordNet lacks frames of rarer verbs: it has no object for "budget" or "wage"."""
+_LEAST_USES = 2
+_TRANSITIVE = frozenset(
+    """awake birdie descend dismount fade flee mourn muse ponder scream screech single sweat wail
+    weep wing yell""".split()  # noqa: SIM905
+)
+"""A model-labelled list of verbs that take an object, though WordNet gives them none."""
 _SPELLINGS = ((r"(?<=..[iy])se$", "ze"), (r"(?<=...)our", "or"), ("tre$", "ter"), ("-", ""))
 
 
-def build_tables(wordnet: WordNet, corpus: Iterable[Sentence]) -> dict[str, str]:
+def build_tables(wordnet: WordNet, corpus: Sequence[Sentence]) -> dict[str, str]:
     """The text of each generated file, by its name."""
     nouns = _noun_table(wordnet, corpus)
     links = {noun: " ".join(sorted(verbs)) for noun, verbs in wordnet.links.items()}
@@ -23,7 +31,24 @@ def build_tables(wordnet: WordNet, corpus: Iterable[Sentence]) -> dict[str, str]
         tables.NOUNS_FILE: tables.format_table(nouns),
         tables.WORDNET_FILE: tables.format_table(links),
         tables.VERBS_FILE: tables.format_table(verbs),
+        tables.VALENCY_FILE: tables.format_table(_valency_table(wordnet, corpus)),
     }
+
+
+def _valency_table(wordnet: WordNet, corpus: Iterable[Sentence]) -> dict[str, str]:
+    """The most objects of each verb that WordNet knows well, or more if annotators gave it more."""
+    attested: Counter[tuple[str, int]] = Counter()
+    for predicate in (p for sentence in corpus for p in sentence.predicates):
+        questions = [qa.question for qa in predicate.qas if not qa.question.prep]
+        most = max((question.is_passive + bool(question.obj) for question in questions), default=0)
+        attested.update((predicate.verb_form, objects) for objects in range(most + 1))
+
+    def objects(verb: str) -> int:
+        used = (n for n in (1, 2) if attested[verb, n] >= _LEAST_USES)
+        return max([wordnet.objects[verb], int(verb in _TRANSITIVE), *used])
+
+    known = (verb for verb, count in wordnet.verbs.items() if count >= _LEAST_TAGGED)
+    return {verb: str(objects(verb)) for verb in known}
 
 
 def _noun_table(wordnet: WordNet, corpus: Iterable[Sentence]) -> dict[str, str]:

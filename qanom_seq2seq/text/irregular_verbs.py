@@ -43,6 +43,7 @@ STRESSED_LAST = frozenset(
     instil distil appal kidnap occur omit patrol permit prefer program propel rebel rebut recap
     recur refer regret remit repel submit transfer transmit zigzag diagram hobnob leapfrog bobsled
     bootleg catnap chitchat enwrap humbug imbed instal intermit kneecap manumit nonplus outwit
+    surveil
     """.split()  # noqa: SIM905
 )
 """Stems of several syllables that double their last letter, as those of one do."""

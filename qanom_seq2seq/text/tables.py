@@ -9,6 +9,7 @@ LEXICON_DIR = Path(__file__).parent.parent / "pretrained" / "lexicon"
 NOUNS_FILE = "nouns.tsv"
 WORDNET_FILE = "wordnet.tsv"
 VERBS_FILE = "verbs.tsv"
+VALENCY_FILE = "valency.tsv"
 CORRECTIONS_FILE = "corrections.tsv"
 
 _ASCII_MARKS = str.maketrans("\u2010\u2011’", "--'")

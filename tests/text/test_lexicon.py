@@ -48,7 +48,12 @@ def test_the_command_rebuilds_the_shipped_files(data_dir, tmp_path):
         pytest.skip("NLTK_DATA does not name a folder with WordNet")
     assert main(["lexicon", str(tmp_path)]) == 0
     built = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
-    assert set(built) == {tables.NOUNS_FILE, tables.VERBS_FILE, tables.WORDNET_FILE}
+    assert set(built) == {
+        tables.NOUNS_FILE,
+        tables.VALENCY_FILE,
+        tables.VERBS_FILE,
+        tables.WORDNET_FILE,
+    }
     assert [name for name in built if built[name] != (tables.LEXICON_DIR / name).read_bytes()] == []
 
 

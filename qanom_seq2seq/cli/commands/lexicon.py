@@ -1,4 +1,4 @@
-"""Rebuild the noun-to-verb table from WordNet, the suffix rules and the train split.
+"""Rebuild the noun and verb tables from WordNet, the suffix rules and the train split.
 
   qanom lexicon qanom_seq2seq/pretrained/lexicon
 
@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="where to write the three files")
+    parser.add_argument("folder", type=Path, metavar="DIR", help="where to write the tables")
 
 
 def run(args: argparse.Namespace) -> None:

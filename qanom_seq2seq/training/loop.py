@@ -171,7 +171,7 @@ class _Checkpoint:
         if self.path is None or not self.path.exists():
             return 0
         state = torch.load(self.path, map_location="cpu", weights_only=True)
-        if state["run"] != self.run:
+        if state["run"] != self.run or state["parameters"].keys() != self.trained.keys():
             raise InputError(f"{self.path} is a checkpoint of a run with other data or settings")
         for key, value in self.trained.items():
             value.data.copy_(state["parameters"][key])

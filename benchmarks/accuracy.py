@@ -21,9 +21,9 @@ from qanom_seq2seq.formats.download import data_file
 from qanom_seq2seq.model.config import RESULTS_FILE, VARIANTS
 from qanom_seq2seq.model.parser import Parser
 from qanom_seq2seq.model.request import Options
-from qanom_seq2seq.scheme import Sentence
+from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.scoring import Scores, bootstrap, compare, score
-from qanom_seq2seq.training.calibration import above, answer_outcomes, with_pos
+from qanom_seq2seq.training.calibration import answer_outcomes, with_pos
 from qanom_seq2seq.training.data import document_id, held_out_documents
 
 TRAINED_ON = (
@@ -79,6 +79,19 @@ def verbs(parser: Parser, results: Results) -> None:
     scores = score(found, gold, end_to_end=True, complete_gold=True)
     detection = ("detection_precision", "detection_recall", "detection_f1")
     results.add("Gold Standard test, end to end", scores, (*ARGUMENTS, *detection))
+
+
+def above(sentences: Sequence[Sentence], threshold: float) -> list[Sentence]:
+    """The sentences with only the answers that score at least `threshold`."""
+
+    def cut(predicate: Predicate) -> Predicate:
+        qas = (
+            replace(qa, answers=tuple(a for a in qa.answers if (a.score or 0) >= threshold))
+            for qa in predicate.qas
+        )
+        return replace(predicate, qas=tuple(qa for qa in qas if qa.answers))
+
+    return [replace(s, predicates=tuple(map(cut, s.predicates))) for s in sentences]
 
 
 def answered(parser: Parser, found: list[Sentence], given: list[Sentence]) -> list[Sentence]:

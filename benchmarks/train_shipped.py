@@ -6,12 +6,11 @@ Stages that are finished are skipped, and one that was interrupted resumes.
 """
 
 import argparse
-import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from qanom_seq2seq.model.config import CONFIG_FILE, PARTS, ParserConfig, weights_file
+from qanom_seq2seq.model.config import CONFIG_FILE, PARTS, ParserConfig, copy_part
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.training.data import Data, public_data
 from qanom_seq2seq.training.recipe import RECIPES
@@ -29,9 +28,7 @@ def stage(run: Run, parts: list[str], **settings: Any) -> Path:
 
 def join(folder: Path, detector: Path, generator: Path) -> Path:
     folder.mkdir(exist_ok=True)
-    for part, source in zip(PARTS, (detector, generator), strict=True):
-        shutil.copyfile(weights_file(source, part), weights_file(folder, part))
-    configs = ParserConfig.read(detector).detector, ParserConfig.read(generator).generator
+    configs = copy_part(detector, folder, "detector"), copy_part(generator, folder, "generator")
     ParserConfig(*configs).write(folder)
     return folder
 

@@ -10,7 +10,12 @@ from qanom_seq2seq.errors import InputError, ModelError
 from qanom_seq2seq.integrations.dataset_export import export_dataset
 from qanom_seq2seq.integrations.staging import PACKAGE, PROJECT, draft_of, filled
 from qanom_seq2seq.model.card import model_card
-from qanom_seq2seq.model.config import PARTS, RESULTS_FILE, ParserConfig, shipped, weights_file
+from qanom_seq2seq.model.config import (
+    RESULTS_FILE,
+    ParserConfig,
+    copy_model,
+    shipped,
+)
 
 
 class Repository(NamedTuple):
@@ -52,17 +57,12 @@ def stage(namespace: str, folder: Path, model: Path | None = None) -> dict[Repos
 
 
 def _stage_model(source: Path, folder: Path, names: dict[str, str]) -> None:
-    """Copy the model's own files and no others: a training folder also holds checkpoints."""
     config = ParserConfig.read(source)
     for part in (config.detector, config.generator):
         if part.revision is None:
             raise ModelError(f"others cannot load {source}: its base {part.base} is a local folder")
     folder.mkdir()
-    config.write(folder)
-    for part_name in PARTS:
-        shutil.copyfile(weights_file(source, part_name), weights_file(folder, part_name))
-    if (source / RESULTS_FILE).exists():
-        shutil.copyfile(source / RESULTS_FILE, folder / RESULTS_FILE)
+    copy_model(source, folder)
     card = model_card(folder).replace("<this folder or its Hub id>", names["model"])
     (folder / "README.md").write_text(f"{card}\n{names['install']}", encoding="utf-8")
 

@@ -1,6 +1,6 @@
 """From the generator's scored answers to a predicate's questions and answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from qanom_seq2seq.model.generator import Argument
@@ -9,6 +9,33 @@ from qanom_seq2seq.text.inflection import verb_forms
 
 LEAST_POSSESSOR_SCORE = 0.1
 _POSSESSIVES = {"my", "your", "his", "her", "its", "our", "their"}
+_CLOSING = {"(": ")", "[": "]", "-LRB-": "-RRB-", "“": "”", "‘": "’", "``": "''", '"': '"'}
+
+
+def openings(tokens: Sequence[str]) -> dict[int, int]:
+    """For each closing bracket or quotation mark, where its opening one is."""
+    found: dict[int, int] = {}
+    unclosed: list[int] = []
+    for index, token in enumerate(tokens):
+        if unclosed and token == _CLOSING[tokens[unclosed[-1]]]:
+            found[index] = unclosed.pop()
+        elif token in _CLOSING:
+            unclosed.append(index)
+    return found
+
+
+def closed(arguments: Sequence[Argument], opening: Mapping[int, int]) -> list[Argument]:
+    """An answer takes the next marks if they close its own, and never starts with a closing one."""
+    result = []
+    for question, answer in arguments:
+        start, end = answer.span
+        while start in opening:
+            start += 1
+        while opening.get(end, -1) >= start:
+            end += 1
+        if start < end:
+            result.append((question, replace(answer, span=Span(start, end))))
+    return result
 
 
 def possessor(predicate: Predicate, tokens: Sequence[str]) -> Span | None:

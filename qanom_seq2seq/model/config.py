@@ -2,13 +2,15 @@
 
 import hashlib
 import json
+import math
+import shutil
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from qanom_seq2seq.errors import InputError, ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MODEL_TYPE = "qanom"
 PRETRAINED = Path(__file__).resolve().parents[1] / "pretrained"
 VARIANTS = ("default", "fast")
@@ -31,13 +33,20 @@ class PartConfig:
     threshold: float = 0.5
     slope: float = 2.0
     intercept: float = 1.5
-    """With `slope`, what turns an answer's probability mass into its score. Generator only."""
+    mass_slope: float = 0.0
+    verb_intercept: float = 0.0
+    """These four make the generator's `score`. Format 1 lacks the last two, which are then 0."""
 
     def __post_init__(self) -> None:
         for field in fields(self):
             kind: Any = int | float if field.type is float else field.type
             if not isinstance(getattr(self, field.name), kind):
                 raise TypeError(f"{field.name} cannot be {getattr(self, field.name)!r}")
+
+    def score(self, mass: float, pos: str) -> float:
+        """The chance that an answer of this probability mass matches a gold answer."""
+        logit = self.slope * math.log(mass) + self.mass_slope * mass + self.intercept
+        return 1 / (1 + math.exp(-logit - self.verb_intercept * (pos == "verb")))
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,21 @@ class ParserConfig:
 
 def weights_file(folder: Path, part: str) -> Path:
     return folder / f"{part}.safetensors"
+
+
+def copy_part(source: Path, folder: Path, part: str) -> PartConfig:
+    """Copy the weights of the detector or the generator, and give the settings they go with."""
+    config = getattr(ParserConfig.read(source), part)
+    shutil.copyfile(weights_file(source, part), weights_file(folder, part))
+    return config
+
+
+def copy_model(source: Path, folder: Path) -> None:
+    """Copy a model's own files and no others: a training folder also holds checkpoints."""
+    ParserConfig(*(copy_part(source, folder, part) for part in PARTS)).write(folder)
+    (folder / RESULTS_FILE).unlink(missing_ok=True)
+    if (source / RESULTS_FILE).exists():
+        shutil.copyfile(source / RESULTS_FILE, folder / RESULTS_FILE)
 
 
 def digest(folder: Path) -> str:

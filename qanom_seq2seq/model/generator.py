@@ -1,7 +1,6 @@
 """The generator: T5's encoder points at a predicate's answers, and its decoder asks for each."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -28,6 +27,8 @@ _ANSWER_SIZE = 384
 
 class Query(NamedTuple):
     source: Source
+    score: Callable[[float], float]
+    """From an answer's probability mass to its score."""
     threshold: float
     """The least score of an answer that is worth a question."""
 
@@ -127,9 +128,9 @@ class Generator(nn.Module):
         reading = self.read(SourceBatch.of(sources, device))
         probabilities = reading.span_logits.sigmoid().cpu().numpy()
         found = []
-        for row, (source, threshold) in enumerate(queries):
+        for row, (source, score_of, threshold) in enumerate(queries):
             own = probabilities[row, : span_count(source.window.end - source.window.start)]
-            scored = [(span, self._score(mass)) for span, mass in choose_spans(own, _LEAST_MASS)]
+            scored = [(span, score_of(mass)) for span, mass in choose_spans(own, _LEAST_MASS)]
             found += [(row, span, score) for span, score in scored if score >= threshold]
 
         arguments: list[list[Argument]] = [[] for _ in sources]
@@ -142,9 +143,6 @@ class Generator(nn.Module):
                 answer = Answer(Span(span.start + shift, span.end + shift), score)
                 arguments[row].append((question, answer))
         return arguments
-
-    def _score(self, mass: float) -> float:
-        return 1 / (1 + math.exp(-self.config.slope * math.log(mass) - self.config.intercept))
 
     def _ask(self, reading: Reading, answers: Tensor) -> list[Question]:
         """Pick each answer's likeliest role, then write a question of that role, word by word."""

@@ -1,6 +1,5 @@
 """The parser: segment, look up, detect, generate."""
 
-import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -12,7 +11,7 @@ import torch
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.model import hub
 from qanom_seq2seq.model.card import model_card
-from qanom_seq2seq.model.config import PARTS, RESULTS_FILE, ParserConfig, digest, weights_file
+from qanom_seq2seq.model.config import ParserConfig, copy_model, digest, weights_file
 from qanom_seq2seq.model.detector import Detector
 from qanom_seq2seq.model.generator import Generator
 from qanom_seq2seq.model.lora import load_trained, merge_adapters
@@ -92,12 +91,7 @@ class Parser:
         """Write a model folder, with its card."""
         folder.mkdir(parents=True, exist_ok=True)
         if not folder.samefile(self.folder):
-            for part in PARTS:
-                shutil.copyfile(weights_file(self.folder, part), weights_file(folder, part))
-            (folder / RESULTS_FILE).unlink(missing_ok=True)
-            if (self.folder / RESULTS_FILE).exists():
-                shutil.copyfile(self.folder / RESULTS_FILE, folder / RESULTS_FILE)
-            self.config.write(folder)
+            copy_model(self.folder, folder)
         (folder / "README.md").write_text(model_card(folder), encoding="utf-8")
 
 

@@ -1,15 +1,17 @@
 """The two steps of a parse, from sentences to sentences. Training scores dev with them too."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from qanom_seq2seq.model import answers
 from qanom_seq2seq.model.detector import Detector, WordScores
-from qanom_seq2seq.model.generator import Generator, Query
+from qanom_seq2seq.model.generator import Argument, Generator, Query
 from qanom_seq2seq.model.request import Options
 from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.text.inflection import verb_lemma
 from qanom_seq2seq.text.lexicon import verb_for_noun
+from qanom_seq2seq.text.valency import mended
 
 _LIKELY = 0.5
 
@@ -47,25 +49,39 @@ def _main_verb(word: str) -> str | None:
 def generate(
     generator: Generator, sentences: Sequence[Sentence], options: Options
 ) -> list[Sentence]:
-    usual = generator.config.threshold
-    threshold = usual if options.answer_threshold is None else options.answer_threshold
+    config = generator.config
+    threshold = config.threshold if options.answer_threshold is None else options.answer_threshold
     lowered = min(threshold, answers.LEAST_POSSESSOR_SCORE)
     queries = [
         Query(
-            generator.format(s.tokens, p), lowered if answers.possessor(p, s.tokens) else threshold
+            generator.format(tokens, predicate),
+            partial(config.score, pos=predicate.pos),
+            lowered if answers.possessor(predicate, tokens) else threshold,
         )
-        for s in sentences
-        for p in s.predicates
-        if p.is_verbal
+        for tokens, predicate in verbal_predicates(sentences)
     ]
-    found = iter(generator.generate(queries, options.batch_size))
+    found = generator.generate(queries, options.batch_size)
+    return with_arguments(sentences, found, threshold, config.threshold)
 
-    def answered(predicate: Predicate, tokens: Sequence[str]) -> Predicate:
-        arguments = answers.without_repeats(next(found), tokens) if predicate.is_verbal else []
-        if pronoun := answers.possessor(predicate, tokens):
-            arguments = answers.with_possessor(arguments, pronoun, usual)
-        return replace(predicate, qas=answers.as_qas(arguments, predicate.verb_form, threshold))
 
-    return [
-        replace(s, predicates=tuple(answered(p, s.tokens) for p in s.predicates)) for s in sentences
-    ]
+def verbal_predicates(sentences: Iterable[Sentence]) -> list[tuple[Sequence[str], Predicate]]:
+    return [(s.tokens, p) for s in sentences for p in s.predicates if p.is_verbal]
+
+
+def with_arguments(
+    sentences: Sequence[Sentence], found: Iterable[list[Argument]], threshold: float, usual: float
+) -> list[Sentence]:
+    """Give each of `verbal_predicates` its questions. `usual` is the model's own threshold."""
+    remaining = iter(found)
+
+    def answered(sentence: Sentence) -> Iterator[Predicate]:
+        tokens, opening = sentence.tokens, answers.openings(sentence.tokens)
+        for predicate in sentence.predicates:
+            verb, arguments = predicate.verb_form, next(remaining) if predicate.is_verbal else []
+            arguments = [(mended(question, verb), answer) for question, answer in arguments]
+            arguments = answers.without_repeats(answers.closed(arguments, opening), tokens)
+            if pronoun := answers.possessor(predicate, tokens):
+                arguments = answers.with_possessor(arguments, pronoun, usual)
+            yield replace(predicate, qas=answers.as_qas(arguments, verb, threshold))
+
+    return [replace(sentence, predicates=tuple(answered(sentence))) for sentence in sentences]

@@ -1,6 +1,5 @@
 """Scores on dev, and the thresholds and answer scores that dev chooses."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,10 +8,10 @@ from scipy.optimize import minimize
 
 from qanom_seq2seq.model.config import PartConfig
 from qanom_seq2seq.model.detector import Detector
-from qanom_seq2seq.model.generator import Generator
+from qanom_seq2seq.model.generator import Generator, Query
 from qanom_seq2seq.model.request import Options
-from qanom_seq2seq.model.steps import detect, generate
-from qanom_seq2seq.scheme import Predicate, Sentence
+from qanom_seq2seq.model.steps import detect, verbal_predicates, with_arguments
+from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.scoring import score
 from qanom_seq2seq.scoring.matching import maximum_matching
 
@@ -40,27 +39,47 @@ def calibrate_detector(detector: Detector, dev: Sequence[Sentence]) -> tuple[Par
 
 def calibrate_generator(generator: Generator, dev: Sequence[Sentence]) -> tuple[PartConfig, Scores]:
     """Fit answer scores to the chance of a match, then take the threshold with the best UA + LA."""
-    config = generator.config
-    found = generate(generator, dev, Options(answer_threshold=0.0))
-    outcomes = answer_outcomes(found, dev)
-    if outcomes and sum(p.is_verbal for s in dev for p in s.predicates) >= FEWEST_PREDICATES:
-        scale, shift = _platt_scaling(outcomes)
+    predicates = verbal_predicates(dev)
+    # Until `rescored`, an answer's score is its probability mass.
+    queries = [Query(generator.format(tokens, p), float, 0.0) for tokens, p in predicates]
+    found = generator.generate(queries, Options().batch_size)
 
-        def raw(threshold: float) -> float:
-            """The present score that will become `threshold`."""
-            return 1 / (1 + math.exp((shift - _logit(threshold)) / scale))
-
-        best = _best([_argument_scores(found, dev, raw(t)) for t in _THRESHOLDS])
-        slope, intercept = scale * config.slope, scale * config.intercept + shift
-        config = replace(
-            config, threshold=best, slope=round(slope, 4), intercept=round(intercept, 4)
+    def rescored(config: PartConfig) -> list[Sentence]:
+        arguments = (
+            [(question, replace(a, score=config.score(a.score or 0, p.pos))) for question, a in own]
+            for (_, p), own in zip(predicates, found, strict=True)
         )
-        cut = raw(best)
-    else:
-        cut = config.threshold
-    scores = _argument_scores(found, with_pos(dev, "noun"), cut)
-    verbs = _argument_scores(found, with_pos(dev, "verb"), cut)
-    return config, scores | {f"verb_{key}": value for key, value in verbs.items()}
+        return with_arguments(dev, arguments, config.threshold, config.threshold)
+
+    config = generator.config
+    if any(found) and len(predicates) >= FEWEST_PREDICATES:
+        config = _fitted(config, with_arguments(dev, found, 0.0, 0.0), dev)
+        curve = [_argument_scores(rescored(replace(config, threshold=t)), dev) for t in _THRESHOLDS]
+        config = replace(config, threshold=_best(curve))
+    parsed = rescored(config)
+    nouns, verbs = (_argument_scores(parsed, with_pos(dev, pos)) for pos in ("noun", "verb"))
+    return config, nouns | {f"verb_{key}": value for key, value in verbs.items()}
+
+
+def _fitted(config: PartConfig, masses: Sequence[Sentence], dev: Sequence[Sentence]) -> PartConfig:
+    """The coefficients of `PartConfig.score` under which dev's matches are likeliest."""
+    mass, matched, is_verb = np.array(
+        [
+            (*outcome, pos == "verb")
+            for pos in ("noun", "verb")
+            for outcome in answer_outcomes(with_pos(masses, pos), with_pos(dev, pos))
+        ]
+    ).T
+    # A dev set of nouns alone, or of verbs alone, says nothing of their difference.
+    features = np.stack([np.log(mass), mass, np.ones_like(mass), is_verb * (not is_verb.all())], 1)
+
+    def loss(weights: np.ndarray) -> float:
+        return np.logaddexp(0, (1 - 2 * matched) * (features @ weights)).mean()
+
+    bounds = [(0.1, 5), (0, 10), (-10, 10), (-10, 10)]  # The score rises with the mass.
+    weights = minimize(loss, [1.0, 0.0, 0.0, 0.0], bounds=bounds).x.round(4).tolist()
+    names = ("slope", "mass_slope", "intercept", "verb_intercept")
+    return replace(config, **dict(zip(names, weights, strict=True)))
 
 
 def answer_outcomes(
@@ -77,23 +96,10 @@ def answer_outcomes(
     return outcomes
 
 
-def above(sentences: Sequence[Sentence], threshold: float) -> list[Sentence]:
-    """The sentences with only the answers that score at least `threshold`."""
-
-    def cut(predicate: Predicate) -> Predicate:
-        qas = (
-            replace(qa, answers=tuple(a for a in qa.answers if (a.score or 0) >= threshold))
-            for qa in predicate.qas
-        )
-        return replace(predicate, qas=tuple(qa for qa in qas if qa.answers))
-
-    return [replace(s, predicates=tuple(map(cut, s.predicates))) for s in sentences]
-
-
-def _argument_scores(found: Sequence[Sentence], gold: Sequence[Sentence], cut: float) -> Scores:
+def _argument_scores(found: Sequence[Sentence], gold: Sequence[Sentence]) -> Scores:
     if not gold:
         return {}
-    result = score(above(found, cut), gold)
+    result = score(found, gold)
     return {"ua_f1": result.ua.f1, "la_f1": result.la.f1}
 
 
@@ -113,20 +119,3 @@ def _best(scores: Sequence[Scores]) -> float:
     """The threshold at the top of the curve, which is smoothed because dev is small."""
     totals = np.pad([sum(score.values()) for score in scores], 3, mode="edge")
     return _THRESHOLDS[int(np.convolve(totals, np.ones(7), mode="valid").argmax())]
-
-
-def _platt_scaling(outcomes: Sequence[tuple[float, bool]]) -> tuple[float, float]:
-    """The scale and shift of the scores' logits under which the outcomes are likeliest."""
-    logits = np.array([_logit(score) for score, _ in outcomes])
-    signs = np.array([1 if matched else -1 for _, matched in outcomes])
-
-    def loss(parameters: np.ndarray) -> float:
-        return np.logaddexp(0, -signs * (parameters[0] * logits + parameters[1])).mean()
-
-    scale, shift = minimize(loss, [1.0, 0.0], bounds=[(0.1, 5), (-10, 10)]).x
-    return float(scale), float(shift)
-
-
-def _logit(probability: float) -> float:
-    probability = min(max(probability, 1e-9), 1 - 1e-9)
-    return math.log(probability / (1 - probability))

@@ -18,6 +18,7 @@ from qanom_seq2seq.model.config import (
     RESULTS_FILE,
     ParserConfig,
     PartConfig,
+    copy_part,
     digest,
     shipped,
     weights_file,
@@ -76,9 +77,7 @@ def train(run: Run, parts: Sequence[str] = PARTS) -> Scores:
     if accelerator.is_main_process:
         configs = {part: config for part, (config, _) in trained.items()}
         for part in set(PARTS) - set(parts):
-            source = run.init or shipped()
-            shutil.copyfile(weights_file(source, part), weights_file(run.folder, part))
-            configs[part] = getattr(ParserConfig.read(source), part)
+            configs[part] = copy_part(run.init or shipped(), run.folder, part)
         ParserConfig(**configs).write(run.folder)
         results = {"trained_on": _describe(run.data), "scores": {"dev": scores}}
         (run.folder / RESULTS_FILE).write_text(json.dumps(results, indent=2), encoding="utf-8")

@@ -1,0 +1,36 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qanom_seq2seq.model.answers import closed, openings
+from qanom_seq2seq.scheme import Answer, Question, Span
+
+
+def closed_spans(tokens, spans):
+    arguments = [(Question("what"), Answer(Span(*span), 0.5)) for span in spans]
+    return [answer.span for _, answer in closed(arguments, openings(tokens))]
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "expected"),
+    [
+        ("the fee ( a tax ) rose", (0, 5), ["the fee ( a tax )"]),
+        ("the fee ( a tax ) rose", (3, 5), ["a tax"]),
+        ("the fee ( a tax ) rose", (5, 7), ["rose"]),
+        ("the fee ( a tax ) rose", (5, 6), []),
+        ('a " big ( new ) " plan', (0, 5), ['a " big ( new ) "']),
+        ('" yes " and " no "', (0, 4), ['" yes " and']),
+    ],
+)
+def test_an_answer_closes_what_it_opens(text, span, expected):
+    tokens = text.split()
+    assert [" ".join(tokens[slice(*span)]) for span in closed_spans(tokens, [span])] == expected
+
+
+@given(st.lists(st.sampled_from('a()"“”'), max_size=12), st.sets(st.integers(0, 12)))
+def test_closed_answers_never_overlap(tokens, cuts):
+    spans = closed_spans(tokens, pairwise(sorted(cut for cut in cuts if cut <= len(tokens))))
+    assert all(0 <= start < end <= len(tokens) for start, end in spans)
+    assert all(left.end <= right.start for left, right in pairwise(spans))

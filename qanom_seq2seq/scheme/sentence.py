@@ -59,6 +59,10 @@ class Predicate:
         """Every answer, with its question."""
         return ((qa.question, answer) for qa in self.qas for answer in qa.answers)
 
+    def is_flagged(self, name: str) -> bool:
+        """Whether a field of `extra` is true, be it from JSON or as a CSV file spells it."""
+        return str(self.extra.get(name)).lower() == "true"
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence:

@@ -113,14 +113,9 @@ def _credited_merge(by_name: dict[str, Label]) -> Predicate:
     extra = {
         "worker_id": "automatic merge",
         "source_worker_ids": SEPARATOR.join(by_name),
-        "prefilled": any(map(_is_prefilled, labels)),
+        "prefilled": any(label.is_flagged("prefilled") for label in labels),
     }
     return replace(merge(labels), extra=extra)
-
-
-def _is_prefilled(label: Predicate) -> bool:
-    """The field is a boolean in JSON, and text in CSV."""
-    return str(label.extra.get("prefilled")).lower() == "true"
 
 
 def _proposals(labels: Sequence[Predicate]) -> list[Proposal]:

@@ -120,7 +120,8 @@ class DetectionTask(nn.Module):
 def _examples(sentences: Iterable[Sentence], is_dense: bool) -> list[Example]:
     """One example a text, which joins what the nominal and the verbal corpora say about it.
 
-    Dense annotation is a consolidated judgement, but may leave candidates out.
+    Dense annotation is a consolidated judgement, but may leave candidates out, as may a sentence
+    that the annotation tool exported before it was finished.
     """
     texts: dict[tuple[str, ...], dict[int, Predicate]] = defaultdict(dict)
     for sentence in sentences:
@@ -128,6 +129,7 @@ def _examples(sentences: Iterable[Sentence], is_dense: bool) -> list[Example]:
     examples = []
     for words, labelled in texts.items():
         covered = {predicate.pos for predicate in labelled.values()}
+        is_complete = not is_dense and not any(p.is_flagged("partial") for p in labelled.values())
         labels = []
         for index, word in enumerate(words):
             possible, annotator = ANY, ""
@@ -138,7 +140,7 @@ def _examples(sentences: Iterable[Sentence], is_dense: bool) -> list[Example]:
             else:
                 if "verb" in covered:
                     possible &= ~VERB
-                if "noun" in covered and not is_dense:
+                if "noun" in covered and is_complete:
                     possible &= ~(VERBAL_NOUN | NOUN if verb_for_noun(word) else VERBAL_NOUN)
             labels.append(Label(possible, annotator))
         examples.append(Example(words, tuple(labels)))

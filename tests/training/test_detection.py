@@ -7,7 +7,7 @@ from qanom_seq2seq.model.config import ParserConfig, shipped
 from qanom_seq2seq.model.detector import Detector, Tag
 from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.training.data import Data
-from qanom_seq2seq.training.detection import DetectionTask, Leanings
+from qanom_seq2seq.training.detection import ANY, OTHER, VERB, DetectionTask, Leanings
 
 EVEN = torch.full((1, 3, len(Tag)), 0.25).log()
 
@@ -39,6 +39,13 @@ def sale(worker):
 def test_dense_annotation_is_nobodys(task):
     main, dense = task.stages(Data([sale("ann")], [], dense=[sale("bo")]))
     assert task.collate([*main, *dense]).annotators.tolist() == [[1], [0], [0]]
+
+
+@pytest.mark.parametrize(("partial", "tags"), [("False", OTHER | VERB), ("TRUE", ANY)])
+def test_an_unlabelled_candidate_is_no_noun_only_in_a_finished_sentence(task, partial, tags):
+    sentence = Sentence(("sale", "arrest"), (Predicate(0, "sell", extra={"partial": partial}),))
+    [example], _ = task.stages(Data([sentence], []))
+    assert example.labels[1].tags == tags
 
 
 def test_a_candidate_may_be_a_mistagged_verb(task):

@@ -79,7 +79,7 @@ def to_export(project: Project, purpose: Purpose | None, annotator: str | None) 
         if annotator not in work:
             known = ", ".join(work) or "none"
             raise InputError(f"{annotator!r} has no labels; the annotators who have are: {known}")
-        return work[annotator]
+        return _with_partial(project, work[annotator])
     training, evaluation = final(saved, "training"), final(saved, "evaluation")
     if training and evaluation:
         raise InputError(
@@ -88,7 +88,24 @@ def to_export(project: Project, purpose: Purpose | None, annotator: str | None) 
         )
     if not training and not evaluation:
         raise InputError("no item is finished: one with several annotators needs consolidating")
-    return training or evaluation
+    return _with_partial(project, training or evaluation)
+
+
+def _with_partial(project: Project, sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Say of each label whether its sentence has items that are left out, for training's sake."""
+    with project.reading() as db:
+        rows = db.execute(
+            """SELECT name, tokens, COUNT(*) FROM items JOIN sentences ON sentences.id = sentence
+            GROUP BY sentence"""
+        ).fetchall()
+    items = {(name, tuple(json.loads(tokens))): count for name, tokens, count in rows}
+
+    def marked(sentence: Sentence) -> Sentence:
+        mark = {"partial": len(sentence.predicates) < items[sentence.id, sentence.tokens]}
+        labels = (replace(label, extra={**label.extra, **mark}) for label in sentence.predicates)
+        return replace(sentence, predicates=tuple(labels))
+
+    return [marked(sentence) for sentence in sentences]
 
 
 def read_work(paths: Sequence[Path]) -> tuple[Work, list[Sentence]]:

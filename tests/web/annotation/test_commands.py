@@ -57,6 +57,15 @@ def test_training_and_evaluation_items_are_exported_apart(qanom, make_project, l
     assert [one["detection_accuracy"] for one in result["annotators"]] == [0, 1]
 
 
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+def test_an_unfinished_sentence_is_exported_as_partial(qanom, make_project, label, name):
+    ada = Desk(make_project(sentences=2), "ada")
+    label(ada), label(ada), label(ada)
+    qanom(f"annotate project.db export {name}")
+    flags = [[p.is_flagged("partial") for p in s.predicates] for s in read_annotations(name)]
+    assert flags == [[False, False], [True]]
+
+
 def test_uncertain_sentences_come_first_and_only_unseen_items_are_refreshed(tmp_path, label):
     def sentence(name, score, answer=0.99):
         qa = QA(Question("who"), "Who sold?", (Answer(Span(0, 1), answer),))

@@ -31,9 +31,10 @@ TRAINED_ON = (
     "documents of the QA-SRL Gold Standard's dev split (Roit et al., 2020); the Wikipedia and "
     "Wikinews sentences of QA-SRL Bank 2.1's dev and test splits (FitzGerald et al., 2018) that "
     "are in neither of those corpora's dev or test splits; and, for the detector, the parts of "
-    "speech of the English Web Treebank's dev split. People labelled all of these."
+    "speech of the English Web Treebank's dev split. People labelled all of these. The detector "
+    "was also distilled from other detectors, on model-labelled prose as well."
 )
-DISTILLED = " It was also distilled from the default model, on model-labelled prose as well."
+DISTILLED = " So was the generator, from the default one."
 ARGUMENTS = ("ua", "la", "role")
 BINS = 10
 
@@ -68,6 +69,19 @@ def nouns(parser: Parser, results: Results) -> None:
         ua = score(above(everything, threshold), gold).ua
         curve.append({"threshold": threshold, "precision": ua.precision, "recall": ua.recall})
     results.stored["answer_threshold"] = parser.config.answer_threshold
+
+
+def given_candidates(parser: Parser, results: Results) -> None:
+    """The paper's task: only to say whether each of the corpus's candidates is verbal."""
+    gold, judged = load_qanom("test"), []
+    words = parser.detector.score([sentence.tokens for sentence in gold], Options().batch_size)
+    for sentence, scores in zip(gold, words, strict=True):
+        predicates = (
+            replace(p, is_verbal=scores[p.index].verbal >= parser.config.threshold, qas=())
+            for p in sentence.predicates
+        )
+        judged.append(replace(sentence, predicates=tuple(predicates)))
+    results.add("QANom's test candidates, given", score(judged, gold), ["detection"])
 
 
 def verbs(parser: Parser, results: Results) -> None:
@@ -149,7 +163,7 @@ def main() -> None:
     if variant == "fast":
         results.stored["trained_on"] += DISTILLED
     results.stored["model_digest"] = parser.digest
-    for step in (nouns, verbs, against_peer, noun_share):
+    for step in (nouns, given_candidates, verbs, against_peer, noun_share):
         step(parser, results)
     rounded = json.loads(json.dumps(results.stored), parse_float=lambda x: round(float(x), 5))
     (parser.folder / RESULTS_FILE).write_text(json.dumps(rounded, indent=1) + "\n")

@@ -43,9 +43,14 @@ def arguments(results: Results, corpus: str) -> str:
 
 
 def detection(results: Results) -> str:
+    settings = {
+        "Nouns": "QANom test, end to end",
+        "Nouns, candidates given": "QANom's test candidates, given",
+        "Verbs": "Gold Standard test, end to end",
+    }
     rows = [
-        [kind, variant, *(figure(result, f"{corpus} test, end to end", key) for key in DETECTION)]
-        for kind, corpus in (("Nouns", "QANom"), ("Verbs", "Gold Standard"))
+        [kind, variant, *(figure(result, setting, key) for key in DETECTION)]
+        for kind, setting in settings.items()
         for variant, result in results.items()
     ]
     return table(["Predicates", "Model", "Precision", "Recall", "F1", "Accuracy"], rows)

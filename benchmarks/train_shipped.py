@@ -34,24 +34,33 @@ def join(folder: Path, detector: Path, generator: Path) -> Path:
 
 
 def train_teacher(out: Path, data: Data) -> Path:
-    """The default detector, and the default generator after half of QANom train."""
+    """A bert-base detector, and the default generator after half of QANom train."""
     recipe = RECIPES["default"]
-    detector = stage(Run(out / "detector", data, recipe), DETECTOR)
-    # Some of QANom's candidates are verbs that its tagger took for nouns. This unlearns that.
+    bert = {"base": "google-bert/bert-base-cased", "epochs": 1, "dense_epochs": 2}
+    detector = stage(Run(out / "bert", data, recipe), DETECTOR, **bert)
     tags = Data(annotated(data, "verb")[::2], data.dev, tagged=data.tagged)
-    detector = stage(Run(out / "tags", tags, recipe, detector), DETECTOR, learning_rate=2e-4)
+    run = Run(out / "bert-tags", tags, recipe, detector)
+    detector = stage(run, DETECTOR, epochs=1, learning_rate=2e-4)
     half = replace(data, train=annotated(data, "noun")[::2])
     generator = stage(Run(out / "first-half", half, recipe), GENERATOR, dense_epochs=0)
     return join(out / "teacher", detector, generator)
 
 
-def train_default(out: Path, data: Data, teacher: Path) -> Path:
+def train_detector(out: Path, data: Data, others: list[Path]) -> Path:
+    """RoBERTa, which then learns the mean opinion of itself and the others, mostly on new text."""
+    recipe = RECIPES["default"]
+    model = stage(Run(out / "roberta", replace(data, unlabelled=[]), recipe), DETECTOR)
+    words = replace(data, train=annotated(data, "noun")[::3] + annotated(data, "verb"), dense=[])
+    run = Run(out / "ensemble", words, recipe, model, [model, *others])
+    return stage(run, DETECTOR, epochs=1, learning_rate=3e-4)
+
+
+def train_generator(out: Path, data: Data, teacher: Path) -> Path:
     recipe = RECIPES["default"]
     rest = Data(annotated(data, "noun")[1::2] + annotated(data, "verb"), data.dev)
     model = stage(Run(out / "second-half", rest, recipe, teacher), GENERATOR, learning_rate=4e-4)
     dense = Data(data.dense, data.dev)
-    model = stage(Run(out / "dense", dense, recipe, model), GENERATOR, learning_rate=2.5e-4)
-    return join(out / "default", teacher, model)
+    return stage(Run(out / "dense", dense, recipe, model), GENERATOR, learning_rate=2.5e-4)
 
 
 def train_fast(out: Path, data: Data, teacher: Path) -> Path:
@@ -67,7 +76,13 @@ def train_fast(out: Path, data: Data, teacher: Path) -> Path:
     answers = Data([], data.dev, data.dense, unlabelled=data.unlabelled[::5])
     run = Run(out / "fast-generator", answers, recipe, model, [teacher])
     generator = stage(run, GENERATOR, learning_rate=1e-3, dense_epochs=0)
-    return join(out / "fast", detector, generator)
+    return join(out / "fast-first", detector, generator)
+
+
+def distil_detector(out: Path, data: Data, fast: Path, teacher: Path) -> Path:
+    words = replace(data, train=annotated(data, "noun")[1::2] + annotated(data, "verb"))
+    run = Run(out / "fast-last", words, RECIPES["fast"], fast, [teacher])
+    return stage(run, DETECTOR, learning_rate=6e-4, dense_epochs=0)
 
 
 def annotated(data: Data, pos: str) -> list[Sentence]:
@@ -82,8 +97,10 @@ def main() -> None:
     data = public_data(args.prose)
     labelled = replace(data, unlabelled=[])
     teacher = train_teacher(args.folder, labelled)
-    train_default(args.folder, labelled, teacher)
-    train_fast(args.folder, data, teacher)
+    fast = train_fast(args.folder, data, teacher)
+    detector = train_detector(args.folder, data, [teacher, fast])
+    join(args.folder / "default", detector, train_generator(args.folder, labelled, teacher))
+    join(args.folder / "fast", distil_detector(args.folder, data, fast, detector), fast)
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ def test_an_unreachable_hub_gives_one_line(site, run_offline, tmp_path):
     done = run_offline(site / "bin/qanom", "parse", "--text", ROME, HF_HUB_CACHE=str(tmp_path))
     assert done.returncode == 1
     [line] = done.stderr.splitlines()
-    assert "bert-base-cased is not cached, and cannot be fetched" in line
+    assert "roberta-base is not cached, and cannot be fetched" in line
 
 
 def test_a_git_url_installs_the_weights(tmp_path):

@@ -48,7 +48,7 @@ class Recipe:
 
 RECIPES = {
     "default": Recipe(
-        PartRecipe("google-bert/bert-base-cased", None, 16, 1, 2, 5e-4),
+        PartRecipe("FacebookAI/roberta-base", None, 16, 2, 0, 5e-4),
         PartRecipe("google/flan-t5-base", 2, 16, 1, 1, 7e-4),
     ),
     "fast": Recipe(

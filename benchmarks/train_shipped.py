@@ -38,6 +38,7 @@ def train_teacher(out: Path, data: Data) -> Path:
     recipe = RECIPES["default"]
     bert = {"base": "google-bert/bert-base-cased", "epochs": 1, "dense_epochs": 2}
     detector = stage(Run(out / "bert", data, recipe), DETECTOR, **bert)
+    # Some of QANom's candidates are verbs that its tagger took for nouns. This unlearns that.
     tags = Data(annotated(data, "verb")[::2], data.dev, tagged=data.tagged)
     run = Run(out / "bert-tags", tags, recipe, detector)
     detector = stage(run, DETECTOR, epochs=1, learning_rate=2e-4)

@@ -1,6 +1,5 @@
 """Everything that decides a job's output, so that a resumed run can tell it is the same job."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from qanom_seq2seq.formats.inputs import ReadOptions, is_rereadable
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.jobs.chunks import Task
-from qanom_seq2seq.model.config import digest
+from qanom_seq2seq.model.config import digest, files_digest
 
 
 def describe_job(
@@ -30,15 +29,7 @@ def describe_job(
     settings |= {"gold_predicates": task.gold_predicates, "format": format}
     del settings["batch_size"]
     return {
-        "the input": _digest(files),
+        "the input": files_digest(filter(is_rereadable, files)),
         "the model": digest(locate(model, variant)),
         **{f"the option {name}": value for name, value in settings.items()},
     }
-
-
-def _digest(paths: Iterable[Path]) -> str:
-    total = hashlib.sha256()
-    for path in filter(is_rereadable, paths):
-        with path.open("rb") as file:
-            total.update(hashlib.file_digest(file, "sha256").digest())
-    return total.hexdigest()

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import shutil
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -111,8 +112,12 @@ def copy_model(source: Path, folder: Path) -> None:
 def digest(folder: Path) -> str:
     """Changes whenever the model in a folder does."""
     ParserConfig.read(folder)  # names the cause if this is no model folder
+    return files_digest([folder / CONFIG_FILE, *(weights_file(folder, part) for part in PARTS)])
+
+
+def files_digest(paths: Iterable[Path]) -> str:
     total = hashlib.sha256()
-    for path in (folder / CONFIG_FILE, *(weights_file(folder, part) for part in PARTS)):
+    for path in paths:
         with path.open("rb") as file:
             total.update(hashlib.file_digest(file, "sha256").digest())
     return total.hexdigest()

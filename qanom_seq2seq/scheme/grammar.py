@@ -131,7 +131,7 @@ def _complement(state: State) -> Arcs:
     """After the verb: an object, up to two prepositions, "do" or "doing", a second object."""
     phase, question = state.phase, state.question
     # "Who" or "what" with a subject asks for one of the two objects, so that one must stay empty.
-    has_gap = question.wh in NOUN_WH and bool(question.subj)
+    has_gap = question.asks_for_object
     can_fill_obj2 = not (has_gap and question.obj)
 
     if phase == "end":

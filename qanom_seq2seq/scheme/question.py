@@ -46,6 +46,11 @@ class Question:
         return f"{text[:1].upper()}{text[1:]}?"
 
     @property
+    def asks_for_object(self) -> bool:
+        """Whether it is a "who" or "what" question that has a subject."""
+        return self.wh in NOUN_WH and bool(self.subj)
+
+    @property
     def role(self) -> str:
         """The role that the question asks about, by the rules of He et al. (2015)."""
         suffix = f"_{self.prep}" if self.prep else ""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from qanom_seq2seq.scheme import Question, is_grammatical
-from qanom_seq2seq.scheme.question import NOUN_WH, implied_inflection
+from qanom_seq2seq.scheme.question import implied_inflection
 from qanom_seq2seq.text.tables import VALENCY_FILE, read_table
 
 _DO = {"is": "does", "was": "did", "isn't": "doesn't", "wasn't": "didn't"}
@@ -20,18 +20,14 @@ def mended(question: Question, verb: str) -> Question:
     return result if is_grammatical(result) else question
 
 
-def _asks_for_object(question: Question) -> bool:
-    return question.wh in NOUN_WH and bool(question.subj)
-
-
 def _is_prepositional_passive(question: Question) -> bool:
     """Any verb can have one: "What is relied on?", "How was something reacted to?"."""
-    return bool(question.prep) and not question.obj2 and not _asks_for_object(question)
+    return bool(question.prep) and not question.obj2 and not question.asks_for_object
 
 
 def _active(question: Question) -> Question:
     """The same tense and subject in the active voice. An agent after "by" becomes the subject."""
-    if question.prep == "by" and _asks_for_object(question):
+    if question.prep == "by" and question.asks_for_object:
         question = replace(question, subj="", prep="")
     *prefix, helper = question.verb_prefix.split() or [""]
     aux, verb_prefix = question.aux, " ".join(prefix)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from qanom_seq2seq.model.parser import Parser
+from qanom_seq2seq.parser.parser import Parser
 from qanom_seq2seq.web.demo import serve
 
 if __name__ == "__main__":

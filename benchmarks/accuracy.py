@@ -14,13 +14,13 @@ from typing import Any
 
 import numpy as np
 
+from qanom_seq2seq.corpora.download import data_file
+from qanom_seq2seq.corpora.qasrl import load_gold_standard, load_qanom
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.conllu import read_conllu
-from qanom_seq2seq.formats.corpora import load_gold_standard, load_qanom
-from qanom_seq2seq.formats.download import data_file
 from qanom_seq2seq.model.config import RESULTS_FILE, VARIANTS
-from qanom_seq2seq.model.parser import Parser
-from qanom_seq2seq.model.request import Options
+from qanom_seq2seq.parser.parser import Parser
+from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.scoring import Scores, bootstrap, compare, score
 from qanom_seq2seq.training.calibration import answer_outcomes, with_pos

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from qanom_seq2seq.formats.corpora import load_qanom
+from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.scheme import Predicate, Sentence, parse_question
 from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.web.annotation.desk import Desk

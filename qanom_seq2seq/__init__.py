@@ -12,10 +12,10 @@ import wrapt
 __version__ = "0.2.0"
 
 _EXPORTS = {
-    "pipeline": "qanom_seq2seq.integrations.pipeline",
+    "pipeline": "qanom_seq2seq.huggingface.pipeline",
     "load_dataset": "qanom_seq2seq.integrations.dataset",
     "load_metric": "qanom_seq2seq.integrations.metric",
-    "show": "qanom_seq2seq.formats.html",
+    "show": "qanom_seq2seq.views.html",
 }
 
 

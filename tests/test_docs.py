@@ -163,7 +163,7 @@ def scratch(tmp_path, monkeypatch):
 def shared_models(request):
     """A shipped model is not loaded again: its parser borrows the session's."""
     from qanom_seq2seq.model.config import PRETRAINED
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
     fixtures = {PRETRAINED / "default": "pipe", PRETRAINED / "fast": "fast_pipe"}
     load = Parser.__init__

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from qanom_seq2seq.model.config import VARIANTS
 
 if TYPE_CHECKING:
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +18,6 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_parser(args: argparse.Namespace) -> "Parser":
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
     return Parser.load(args.model, variant=args.variant, device=args.device)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from qanom_seq2seq.cli.model_arguments import add_model_arguments
 from qanom_seq2seq.formats.inputs import INPUT_FORMATS
-from qanom_seq2seq.formats.outputs import OUTPUT_FORMATS
-from qanom_seq2seq.model.request import Options
+from qanom_seq2seq.jobs.output_formats import OUTPUT_FORMATS
+from qanom_seq2seq.parser.request import Options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,1 +1,1 @@
-"""Readers and writers, one module a file format, and pinned downloads. No torch."""
+"""Readers and writers, one module a file format. No torch."""

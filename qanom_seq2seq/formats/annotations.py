@@ -5,20 +5,11 @@ from pathlib import Path
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.bank import parse_record
-from qanom_seq2seq.formats.corpora import CORPORA, SPLITS
 from qanom_seq2seq.formats.files import parse_json_lines, read_lines
 from qanom_seq2seq.formats.parses import document_from_record
 from qanom_seq2seq.formats.qanom_csv import parse_qanom_csv
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Sentence
-
-
-def read_file_or_split(name: str, loose_ranges: bool = False) -> list[Sentence]:
-    """A file or, if there is none of that name, a split such as "dev" or "qasrl-gs:test"."""
-    corpus, _, split = name.rpartition(":")
-    if not Path(name).is_file() and (corpus in CORPORA or (not corpus and split in SPLITS)):
-        return CORPORA[corpus or "qanom"](split)
-    return read_annotations(name, loose_ranges)
 
 
 def read_annotations(path: str | Path, loose_ranges: bool = False) -> list[Sentence]:

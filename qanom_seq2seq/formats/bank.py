@@ -16,7 +16,7 @@ from qanom_seq2seq.formats.bank_labels import FORM_NAMES, format_label, read_lab
 from qanom_seq2seq.formats.fields import checked_pos, checked_sentence, field, tokens_field
 from qanom_seq2seq.formats.files import parse_json_lines, read_lines
 from qanom_seq2seq.formats.records import Json
-from qanom_seq2seq.formats.source import unchanged_source
+from qanom_seq2seq.formats.verbatim import unchanged_source
 from qanom_seq2seq.scheme import QA, Pos, Predicate, Sentence
 from qanom_seq2seq.text.inflection import verb_forms
 

@@ -21,8 +21,8 @@ from qanom_seq2seq.formats.qanom_cells import (
     read_predicate,
     read_target,
 )
-from qanom_seq2seq.formats.source import unchanged_source
 from qanom_seq2seq.formats.table import Row, Table, column_key, read_table
+from qanom_seq2seq.formats.verbatim import unchanged_source
 from qanom_seq2seq.scheme import QA, Predicate, Sentence
 
 __all__ = [

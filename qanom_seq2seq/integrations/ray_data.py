@@ -19,7 +19,7 @@ from qanom_seq2seq.jobs.chunks import Chunk, Task
 from qanom_seq2seq.jobs.runner import Parses
 
 if TYPE_CHECKING:
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
 _CHUNKS_A_ROUND = 2048
 """Ray Data takes its input whole. Handing it over in rounds keeps memory bounded."""
@@ -120,7 +120,7 @@ class _Worker:
         """Loaded on first use, since Ray buries an error that is raised by `__init__`."""
         import torch
 
-        from qanom_seq2seq.model.parser import Parser
+        from qanom_seq2seq.parser.parser import Parser
 
         torch.set_num_threads(self.pool.cpus)
         device = "cuda" if self.pool.gpus else "cpu"

@@ -15,11 +15,11 @@ from spacy.tokens import Doc, Span, Token
 
 from qanom_seq2seq import scheme
 from qanom_seq2seq.formats.records import Json, predicate_dicts
-from qanom_seq2seq.model.request import Options, Request
+from qanom_seq2seq.parser.request import Options, Request
 from qanom_seq2seq.text.segment import segment
 
 if TYPE_CHECKING:
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
 KEY = "qanom"
 
@@ -83,7 +83,7 @@ def make_component(
     generate_qas: bool,
     verbs: bool,
 ) -> QanomComponent:
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
     options = Options(
         threshold=threshold,

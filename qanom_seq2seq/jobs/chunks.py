@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from qanom_seq2seq.errors import InputError, InputTypeError
 from qanom_seq2seq.formats.inputs import Record
 from qanom_seq2seq.formats.outputs import Result
-from qanom_seq2seq.model.request import Options, Request, prepare
+from qanom_seq2seq.parser.request import Options, Request, prepare
 
 if TYPE_CHECKING:
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
 Chunk = list[Record]
 

@@ -12,7 +12,7 @@ from qanom_seq2seq.jobs.file_sink import FileSink
 from qanom_seq2seq.jobs.stream_sink import StreamSink
 
 if TYPE_CHECKING:
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
 Sink = FileSink | StreamSink
 Parses = Generator[list[Result], None, None]

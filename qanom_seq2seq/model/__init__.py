@@ -1,1 +1,1 @@
-"""The detector, the generator and the parser that joins them."""
+"""The networks and their arithmetic."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from qanom_seq2seq.formats.corpora import domain
+from qanom_seq2seq.corpora.qasrl import domain
 from qanom_seq2seq.scoring.counts import Counts, Tally
 from qanom_seq2seq.scoring.scorer import Scores
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tqdm import tqdm
 
-from qanom_seq2seq.model.request import Options
+from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Sentence, Span
 from qanom_seq2seq.scoring.counts import Counts
 from qanom_seq2seq.scoring.matching import IOU_THRESHOLD, maximum_matching
@@ -14,7 +14,7 @@ from qanom_seq2seq.studies.frames import Argument, Labelled
 from qanom_seq2seq.studies.report import Cell
 
 if TYPE_CHECKING:
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
 ParserLoader = Callable[[], "Parser"]
 """A study loads the parser only once it has read and checked its data."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from qanom_seq2seq.corpora.download import data_file
 from qanom_seq2seq.errors import InputError, QanomError
-from qanom_seq2seq.formats.download import data_file
 from qanom_seq2seq.studies.comparison import (
     MEASURES,
     ParserLoader,

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from qanom_seq2seq.corpora.download import data_file
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.download import data_file
 from qanom_seq2seq.studies.comparison import (
     MEASURES,
     LabelPairs,

@@ -7,9 +7,9 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from qanom_seq2seq.corpora.qasrl import load_gold_standard, load_qanom
 from qanom_seq2seq.formats.annotations import read_annotations
-from qanom_seq2seq.formats.corpora import load_gold_standard, load_qanom
-from qanom_seq2seq.model.request import Options
+from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Predicate, Sentence, Span
 from qanom_seq2seq.scoring.matching import IOU_THRESHOLD, maximum_matching
 from qanom_seq2seq.studies.comparison import ParserLoader, parse_each
@@ -21,7 +21,7 @@ from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.training.data import document_id, held_out_documents
 
 if TYPE_CHECKING:
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
 Trees = Mapping[tuple[str, ...], Syntax]
 """Each sentence's tree, by its tokens."""

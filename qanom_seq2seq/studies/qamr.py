@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from qanom_seq2seq.corpora.download import data_file
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.download import data_file
 from qanom_seq2seq.formats.files import read_lines
 from qanom_seq2seq.scheme import Span
 

@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 from qanom_seq2seq.model.config import PartConfig
 from qanom_seq2seq.model.detector import Detector
 from qanom_seq2seq.model.generator import Generator, Query
-from qanom_seq2seq.model.request import Options
-from qanom_seq2seq.model.steps import detect, verbal_predicates, with_arguments
+from qanom_seq2seq.parser.request import Options
+from qanom_seq2seq.parser.steps import detect, verbal_predicates, with_arguments
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.scoring import score
 from qanom_seq2seq.scoring.matching import maximum_matching

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from qanom_seq2seq.corpora.download import data_file
+from qanom_seq2seq.corpora.qasrl import load_bank, load_gold_standard, load_qanom
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.conllu import Tree, read_conllu
-from qanom_seq2seq.formats.corpora import load_bank, load_gold_standard, load_qanom
-from qanom_seq2seq.formats.download import data_file
 from qanom_seq2seq.formats.inputs import read_records
 from qanom_seq2seq.model.words import plain_word
 from qanom_seq2seq.scheme import Sentence

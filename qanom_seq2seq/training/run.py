@@ -26,8 +26,8 @@ from qanom_seq2seq.model.config import (
 from qanom_seq2seq.model.detector import Detector
 from qanom_seq2seq.model.generator import Generator
 from qanom_seq2seq.model.lora import load_trained, merge_adapters, save_trained
-from qanom_seq2seq.model.request import Options
-from qanom_seq2seq.model.steps import detect
+from qanom_seq2seq.parser.request import Options
+from qanom_seq2seq.parser.steps import detect
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.training.calibration import Scores, calibrate_detector, calibrate_generator
 from qanom_seq2seq.training.data import Data

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.inputs import Record, read_records
-from qanom_seq2seq.formats.outputs import Result, choose_format
+from qanom_seq2seq.formats.outputs import Result
+from qanom_seq2seq.jobs.output_formats import choose_format
 from qanom_seq2seq.scheme import Document
 
 MAX_CHARACTERS = 20_000

@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.inputs import Record
-from qanom_seq2seq.formats.outputs import OUTPUT_FORMATS, Result, choose_format
+from qanom_seq2seq.formats.outputs import Result
+from qanom_seq2seq.jobs.output_formats import OUTPUT_FORMATS, choose_format
 from qanom_seq2seq.scheme import QA, Answer, Predicate, Span, parse_question
 from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.text.segment import segment

@@ -11,8 +11,9 @@ from qanom_seq2seq.cli.main import main
 from qanom_seq2seq.errors import DownloadError, InputError
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.bank import write_bank
-from qanom_seq2seq.integrations import dataset, dataset_export
-from qanom_seq2seq.integrations.dataset_rows import LAYOUTS
+from qanom_seq2seq.huggingface import dataset_export
+from qanom_seq2seq.huggingface.dataset_rows import LAYOUTS
+from qanom_seq2seq.integrations import dataset
 
 TABLE_2 = {
     "train": [7114, 23060, 9226, 15895, 18900],

@@ -18,7 +18,7 @@ from huggingface_hub import DatasetCard, ModelCard, SpaceCard
 
 from qanom_seq2seq.cli.main import main
 from qanom_seq2seq.formats.annotations import read_annotations
-from qanom_seq2seq.integrations import dataset_export
+from qanom_seq2seq.huggingface import dataset_export
 from qanom_seq2seq.model.config import ParserConfig, shipped
 
 TEXT = "The city's destruction by Rome shocked Greece."

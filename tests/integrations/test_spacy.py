@@ -6,7 +6,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.model.parser import Parser
+from qanom_seq2seq.parser.parser import Parser
 
 TEXT = "The sky is blue.\n\nThe  removal of\nthe well-fed geese was swift."
 

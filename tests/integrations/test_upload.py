@@ -12,7 +12,7 @@ import pytest
 
 from qanom_seq2seq.cli.main import main
 from qanom_seq2seq.formats.annotations import read_annotations
-from qanom_seq2seq.integrations import dataset_export, publish
+from qanom_seq2seq.huggingface import dataset_export, publish
 
 TOKEN = "hf_made_up_for_this_test"
 

@@ -11,9 +11,10 @@ import pytest
 
 from qanom_seq2seq.errors import InputError, QanomError
 from qanom_seq2seq.formats.inputs import Record
-from qanom_seq2seq.formats.outputs import OUTPUT_FORMATS, Result, choose_format
+from qanom_seq2seq.formats.outputs import Result
 from qanom_seq2seq.jobs.chunks import chunks
 from qanom_seq2seq.jobs.file_sink import FileSink
+from qanom_seq2seq.jobs.output_formats import OUTPUT_FORMATS, choose_format
 from qanom_seq2seq.jobs.runner import run_job
 from qanom_seq2seq.scheme import Document, Predicate
 

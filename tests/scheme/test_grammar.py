@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.corpora import load_qanom
 from qanom_seq2seq.model.sequence import ROLES
 from qanom_seq2seq.scheme import (
     INFLECTIONS,

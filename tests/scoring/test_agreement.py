@@ -3,8 +3,8 @@ import json
 import pytest
 
 from qanom_seq2seq.cli.main import main
+from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.formats.annotations import read_annotations
-from qanom_seq2seq.formats.corpora import load_qanom
 from qanom_seq2seq.scoring import score
 from qanom_seq2seq.scoring.agreement import pairs
 

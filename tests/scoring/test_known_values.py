@@ -2,8 +2,8 @@
 
 import pytest
 
+from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.formats.annotations import read_annotations
-from qanom_seq2seq.formats.corpora import load_qanom
 from qanom_seq2seq.formats.parses import document_from_record
 from qanom_seq2seq.formats.records import predicate_dicts
 from qanom_seq2seq.scheme import Document

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from qanom_seq2seq.cli.main import main
-from qanom_seq2seq.formats.corpora import load_qanom
+from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.scheme import Document
 from qanom_seq2seq.text.candidates import CandidateFinder
 from qanom_seq2seq.text.sources import catvar_source, suffix_source, wordnet_source

@@ -4,7 +4,7 @@ import nltk
 import pytest
 
 from qanom_seq2seq.cli.main import main
-from qanom_seq2seq.formats.corpora import load_qanom
+from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.text import tables
 from qanom_seq2seq.text.lexicon import verb_for_noun
 

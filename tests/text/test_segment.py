@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.tokenize import NLTKWordTokenizer
 
-from qanom_seq2seq.formats.corpora import load_qanom
+from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.text.segment import segment
 
 AWKWARD = [

@@ -5,7 +5,7 @@ import torch
 import transformers
 from huggingface_hub import hf_hub_download
 
-from qanom_seq2seq.formats.corpora import load_qanom
+from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.formats.qanom_csv import write_qanom_csv
 from qanom_seq2seq.model.config import ParserConfig, shipped
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from qanom_seq2seq.formats.corpora import load_qanom
-from qanom_seq2seq.model.request import Options
+from qanom_seq2seq.corpora.qasrl import load_qanom
+from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scoring import score
 from qanom_seq2seq.training.calibration import (
     answer_outcomes,

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from qanom_seq2seq.formats.corpora import load_gold_standard, load_qanom
+from qanom_seq2seq.corpora.qasrl import load_gold_standard, load_qanom
 from qanom_seq2seq.training.data import document_id, public_data
 
 

@@ -14,8 +14,8 @@ from itertools import islice
 
 from qanom_seq2seq.cli.model_arguments import add_model_arguments, load_parser
 from qanom_seq2seq.cli.parse_arguments import add_input_arguments
+from qanom_seq2seq.corpora.download import data_file
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.download import data_file
 from qanom_seq2seq.formats.escaping import one_line
 from qanom_seq2seq.formats.inputs import STDIN, ReadOptions, Record, read_records, text_records
 from qanom_seq2seq.formats.outputs.jsonl import json_lines

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from qanom_seq2seq.integrations.dataset_export import export_dataset
+    from qanom_seq2seq.huggingface.dataset_export import export_dataset
 
     export_dataset(args.folder)
     print(f"Wrote {args.folder}. Read it with datasets.load_dataset({str(args.folder)!r}).")

@@ -63,7 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from qanom_seq2seq import scoring
-    from qanom_seq2seq.formats.annotations import read_file_or_split
+    from qanom_seq2seq.corpora.qasrl import read_file_or_split
     from qanom_seq2seq.scoring.report import error_report
     from qanom_seq2seq.scoring.summary import Comparison, Summary
 

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from qanom_seq2seq.formats.corpora import load_qanom
+    from qanom_seq2seq.corpora.qasrl import load_qanom
     from qanom_seq2seq.text.building import build_tables
     from qanom_seq2seq.text.wordnet import read_wordnet
 

@@ -29,14 +29,14 @@ from qanom_seq2seq.formats.inputs import (
     read_records,
     text_records,
 )
-from qanom_seq2seq.formats.outputs import choose_format
 from qanom_seq2seq.jobs.chunks import Chunk, Task, chunks
 from qanom_seq2seq.jobs.file_sink import FileSink
 from qanom_seq2seq.jobs.files import input_files
 from qanom_seq2seq.jobs.identity import describe_job
+from qanom_seq2seq.jobs.output_formats import choose_format
 from qanom_seq2seq.jobs.runner import Engine, Sink, local_engine, run_job
 from qanom_seq2seq.jobs.stream_sink import StreamSink
-from qanom_seq2seq.model.request import Options
+from qanom_seq2seq.parser.request import Options
 
 __all__ = ["add_arguments", "run"]
 

@@ -15,8 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from qanom_seq2seq.integrations.publish import publish
-    from qanom_seq2seq.integrations.repositories import stage
+    from qanom_seq2seq.huggingface.publish import publish
+    from qanom_seq2seq.huggingface.repositories import stage
 
     if args.dry_run:
         for repository, folder in stage(args.namespace, args.dry_run, args.model).items():

@@ -6,7 +6,6 @@ from itertools import chain, islice
 from pathlib import Path
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.inputs.corpora import conllu_records
 from qanom_seq2seq.formats.inputs.plain import plain_records
 from qanom_seq2seq.formats.inputs.record import Record
 from qanom_seq2seq.formats.inputs.rows import (
@@ -22,6 +21,7 @@ from qanom_seq2seq.formats.inputs.sources import (
     is_rereadable,
     named_format,
 )
+from qanom_seq2seq.formats.inputs.tokenised import conllu_records
 
 _READERS: dict[str, Callable[[Source, Iterable[str]], Iterator[Record]]] = {
     "text": plain_records,

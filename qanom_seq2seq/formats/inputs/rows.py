@@ -9,9 +9,9 @@ from typing import Any
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats import qanom_csv
-from qanom_seq2seq.formats.inputs.corpora import bank_record, is_bank, qanom_records
 from qanom_seq2seq.formats.inputs.record import Record
 from qanom_seq2seq.formats.inputs.sources import Source, is_rereadable
+from qanom_seq2seq.formats.inputs.tokenised import bank_record, is_bank, qanom_records
 from qanom_seq2seq.formats.table import column_key, read_table
 
 TEXT_COLUMNS = ("text", "sentence", "body", "content", "document", "paragraph", "abstract")

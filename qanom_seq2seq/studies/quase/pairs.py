@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from qanom_seq2seq.corpora.qasrl import load_bank, load_qanom
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.annotations import read_annotations
-from qanom_seq2seq.formats.corpora import load_bank, load_qanom
 from qanom_seq2seq.scheme import Sentence, Span
 from qanom_seq2seq.studies.qamr import load_qamr
 

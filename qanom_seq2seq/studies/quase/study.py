@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from qanom_seq2seq.corpora.download import data_file
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.download import data_file
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.studies.frames import UP_EWT_DEV, UP_EWT_TEST, Labelled, read_frames, sample
 from qanom_seq2seq.studies.quase.encoder import SentenceEncoder

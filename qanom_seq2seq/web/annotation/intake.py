@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from qanom_seq2seq.errors import InputError, InputTypeError
 from qanom_seq2seq.formats.inputs import Record
-from qanom_seq2seq.model.request import Options, prepare
+from qanom_seq2seq.parser.request import Options, prepare
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.web.annotation import items
 from qanom_seq2seq.web.annotation.items import Plan
 from qanom_seq2seq.web.annotation.project import Project
 
 if TYPE_CHECKING:
-    from qanom_seq2seq.model.parser import Parser
+    from qanom_seq2seq.parser.parser import Parser
 
 MAX_TOKENS = 1000
 _BATCH = 256

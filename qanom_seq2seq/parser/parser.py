@@ -15,8 +15,8 @@ from qanom_seq2seq.model.config import ParserConfig, copy_model, digest, weights
 from qanom_seq2seq.model.detector import Detector
 from qanom_seq2seq.model.generator import Generator
 from qanom_seq2seq.model.lora import load_trained, merge_adapters
-from qanom_seq2seq.model.request import Options, Request, prepare
-from qanom_seq2seq.model.steps import detect, generate
+from qanom_seq2seq.parser.request import Options, Request, prepare
+from qanom_seq2seq.parser.steps import detect, generate
 from qanom_seq2seq.scheme import Document, Sentence
 
 Part = TypeVar("Part", Detector, Generator)

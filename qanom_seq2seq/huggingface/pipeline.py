@@ -49,8 +49,8 @@ class QanomPipeline(Pipeline):
     ) -> None:
         # Imported here, so that registering the task costs other pipelines nothing.
         from qanom_seq2seq.model.hub import locate
-        from qanom_seq2seq.model.parser import Parser
-        from qanom_seq2seq.model.request import Options
+        from qanom_seq2seq.parser.parser import Parser
+        from qanom_seq2seq.parser.request import Options
 
         self.task = options.pop("task", TASK)
         if (dtype := options.pop("dtype", "auto")) != "auto":
@@ -79,7 +79,7 @@ class QanomPipeline(Pipeline):
     @property
     def feature(self) -> Any:
         """The type of one input's result, as a column of a `datasets.Dataset`."""
-        from qanom_seq2seq.integrations.dataset_rows import LAYOUTS
+        from qanom_seq2seq.huggingface.dataset_rows import LAYOUTS
 
         return LAYOUTS["sentences"].features["predicates"]
 

@@ -8,10 +8,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import yaml
 
-from qanom_seq2seq.formats.corpora import load_qanom
-from qanom_seq2seq.integrations.dataset import NAME, SPLITS
-from qanom_seq2seq.integrations.dataset_rows import LAYOUTS
-from qanom_seq2seq.integrations.staging import PROJECT, draft_of, filled
+from qanom_seq2seq.corpora.qasrl import load_qanom
+from qanom_seq2seq.huggingface.dataset_rows import LAYOUTS, NAME, SPLITS
+from qanom_seq2seq.huggingface.staging import PROJECT, draft_of, filled
 from qanom_seq2seq.scheme import Sentence
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qanom_seq2seq.model.answers import closed, openings
+from qanom_seq2seq.parser.answers import closed, openings
 from qanom_seq2seq.scheme import Answer, Question, Span
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from qanom_seq2seq.model import answers
 from qanom_seq2seq.model.detector import Detector, WordScores
 from qanom_seq2seq.model.generator import Argument, Generator, Query
-from qanom_seq2seq.model.request import Options
+from qanom_seq2seq.parser import answers
+from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.text.inflection import verb_lemma
 from qanom_seq2seq.text.lexicon import verb_for_noun

@@ -10,7 +10,7 @@ from huggingface_hub.utils import httpx
 
 from qanom_seq2seq import __version__
 from qanom_seq2seq.errors import QanomError
-from qanom_seq2seq.integrations.repositories import stage
+from qanom_seq2seq.huggingface.repositories import stage
 
 
 def publish(namespace: str, model: Path | None = None, private: bool = False) -> Iterator[str]:

@@ -8,7 +8,7 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qanom_seq2seq.formats.corpora import load_qanom
+from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.scheme import Question, is_grammatical
 from qanom_seq2seq.scoring import score
 from qanom_seq2seq.training.data import document_id, held_out_documents

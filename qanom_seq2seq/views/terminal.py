@@ -6,9 +6,9 @@ from html import escape
 from itertools import groupby
 
 from qanom_seq2seq.formats.escaping import one_line
-from qanom_seq2seq.formats.html import render_page, render_view
 from qanom_seq2seq.formats.outputs.result import OutputFormat, Result, utf8
 from qanom_seq2seq.scheme import Predicate, Sentence, Span
+from qanom_seq2seq.views.html import render_page, render_view
 
 _BOLD, _DIM, _RED, _GREEN, _CYAN = 1, 2, 31, 32, 36
 

@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from datasets import Features, List, Value
 
-from qanom_seq2seq.formats.corpora import domain
+from qanom_seq2seq.corpora.qasrl import domain
 from qanom_seq2seq.formats.records import Json, predicate_dicts
 from qanom_seq2seq.scheme import QA, Document, Predicate, Question, Sentence
 from qanom_seq2seq.text.inflection import verb_forms
+
+NAME = "qanom"
+SPLITS = ("train", "validation", "test")
 
 _TEXT, _INDEX, _FLAG, _SCORE = (Value(kind) for kind in ("string", "int32", "bool", "float64"))
 

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import IO
 
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.facts import openie
 from qanom_seq2seq.formats.escaping import escape_controls
-from qanom_seq2seq.formats.outputs import corpora, flat, jsonl, openie, view
+from qanom_seq2seq.formats.outputs import annotated, flat, jsonl
 from qanom_seq2seq.formats.outputs.result import OutputFormat, Result
+from qanom_seq2seq.views import terminal
 
 OUTPUT_FORMATS = ("view", "jsonl", "parquet", "csv", "tsv", "qanom", "bank", "openie", "html")
 
@@ -38,8 +40,8 @@ def _load(name: str) -> OutputFormat:
 
         return PARQUET
     formats = (
-        *(jsonl.JSONL, flat.CSV, flat.TSV, corpora.QANOM, corpora.BANK, openie.OPENIE),
-        *(view.terminal_format(colour=False), view.page_format()),
+        *(jsonl.JSONL, flat.CSV, flat.TSV, annotated.QANOM, annotated.BANK, openie.OPENIE),
+        *(terminal.terminal_format(colour=False), terminal.page_format()),
     )
     return {format.name: format for format in formats}[name]
 
@@ -59,7 +61,7 @@ def _for_terminal(name: str) -> OutputFormat:
         raise InputError("Parquet is not text; write it to a file with -o")
     if name == "view":
         is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-        return view.terminal_format(colour=not is_plain)
+        return terminal.terminal_format(colour=not is_plain)
     return _filtered(_load(name), _printable)
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 
 import pytest
 
-from qanom_seq2seq.formats import corpora
+from qanom_seq2seq.corpora import qasrl as corpora
 from qanom_seq2seq.formats.bank import bank_record, read_bank, write_bank
 from qanom_seq2seq.formats.qanom_csv import parse_qanom_csv, write_qanom_csv
 from qanom_seq2seq.text.inflection import verb_forms

@@ -2,10 +2,12 @@
 
 import io
 import zipfile
+from pathlib import Path
 
+from qanom_seq2seq.corpora.download import data_file
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.bank import read_bank
-from qanom_seq2seq.formats.download import data_file
 from qanom_seq2seq.formats.qanom_csv import parse_qanom_csv
 from qanom_seq2seq.scheme import Sentence
 
@@ -33,6 +35,14 @@ def load_bank(split: str) -> list[Sentence]:
 
 CORPORA = {"qanom": load_qanom, "qasrl-gs": load_gold_standard, "qasrl-bank": load_bank}
 SPLITS = ("train", "dev", "validation", "test")
+
+
+def read_file_or_split(name: str, loose_ranges: bool = False) -> list[Sentence]:
+    """A file or, if there is none of that name, a split such as "dev" or "qasrl-gs:test"."""
+    corpus, _, split = name.rpartition(":")
+    if not Path(name).is_file() and (corpus in CORPORA or (not corpus and split in SPLITS)):
+        return CORPORA[corpus or "qanom"](split)
+    return read_annotations(name, loose_ranges)
 
 
 def domain(sentence_id: str) -> str:

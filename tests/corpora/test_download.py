@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from qanom_seq2seq.corpora.download import PINS, Pin, data_file
 from qanom_seq2seq.errors import DownloadError, InputError
-from qanom_seq2seq.formats.download import PINS, Pin, data_file
 
 CONTENT = b"a small corpus\n" * 1000
 NAME = "corpus/dev.txt"

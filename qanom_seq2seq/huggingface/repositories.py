@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qanom_seq2seq.errors import InputError, ModelError
-from qanom_seq2seq.integrations.dataset_export import export_dataset
-from qanom_seq2seq.integrations.staging import PACKAGE, PROJECT, draft_of, filled
+from qanom_seq2seq.huggingface.dataset_export import export_dataset
+from qanom_seq2seq.huggingface.staging import PACKAGE, PROJECT, draft_of, filled
 from qanom_seq2seq.model.card import model_card
 from qanom_seq2seq.model.config import RESULTS_FILE, ParserConfig, copy_model, shipped
 

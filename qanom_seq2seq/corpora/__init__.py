@@ -1,0 +1,1 @@
+"""Pinned downloads, the public corpora and their splits. No torch."""

@@ -1,0 +1,1 @@
+"""What a parse says, as statements, tuples and rows, and checked against a source."""

@@ -1,0 +1,1 @@
+"""The pipelines, the dataset's rows and publishing."""

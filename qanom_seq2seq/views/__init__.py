@@ -1,0 +1,1 @@
+"""A parse as people read it: HTML and the terminal. No torch."""

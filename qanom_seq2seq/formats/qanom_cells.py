@@ -54,6 +54,8 @@ def read_predicate(cells: Mapping[str, str], index: int) -> Predicate:
         (_qa(cells),) if has_question else (),
         _number("score", cells.get("score", "")),
         {name: cell for name, cell in cells.items() if cell and name not in _KNOWN},
+        annotator=cells.get("worker_id", "").strip(),
+        is_partial=cells.get("partial", "").strip().lower() == "true",
     )
 
 

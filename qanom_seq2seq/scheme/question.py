@@ -1,7 +1,7 @@
 """A QA-SRL question as its slots, and the semantic role that they imply."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 Inflection = Literal[
@@ -10,6 +10,16 @@ Inflection = Literal[
 INFLECTIONS: tuple[Inflection, ...] = get_args(Inflection)
 VerbForms = Mapping[Inflection, str]
 """The spelling of each inflection of one verb."""
+
+Modality = Literal["actual", "possible", "future", "required"]
+MODALITIES: tuple[Modality, ...] = get_args(Modality)
+_MODALS: dict[str, Modality] = {
+    **dict.fromkeys(("might", "can", "can't", "would", "wouldn't"), "possible"),
+    **dict.fromkeys(("will", "won't"), "future"),
+    **dict.fromkeys(("should", "shouldn't"), "required"),
+}
+COPULA = "be"
+BE_FOR_DO = {"does": "is", "did": "was", "doesn't": "isn't", "didn't": "wasn't"}
 
 NOUN_WH = ("who", "what")
 ADJUNCT_WH = ("where", "when", "why", "how", "how much", "how long")
@@ -41,9 +51,21 @@ class Question:
         return [*before.split(), verb, *f"{self.obj} {self.prep} {self.obj2}".split()]
 
     def render(self, forms: VerbForms) -> str:
-        """The question as a person would write it: "Who destroyed something?"."""
-        text = " ".join(self.words(forms[self.inflection]))
+        """The question as a person would write it: "Who destroyed something?".
+
+        The copula has the slots of any verb, so "What does someone be?" reads "What is someone?".
+        """
+        if forms["stem"] == COPULA and self.aux in BE_FOR_DO:
+            words = replace(self, aux=BE_FOR_DO[self.aux]).words("")
+        else:
+            words = self.words(forms[self.inflection])
+        text = " ".join(filter(None, words))
         return f"{text[:1].upper()}{text[1:]}?"
+
+    @property
+    def modality(self) -> Modality:
+        """What the auxiliary says of the event."""
+        return _MODALS.get(self.aux, "actual")
 
     @property
     def asks_for_object(self) -> bool:

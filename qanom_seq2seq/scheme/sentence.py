@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from qanom_seq2seq.scheme.question import Question
+from qanom_seq2seq.scheme.question import Modality, Question
 
 Pos = Literal["noun", "verb"]
 
@@ -29,8 +29,13 @@ class Span(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Answer:
     span: Span
-    """Token indices within the sentence."""
+    """Token indices within its own sentence."""
     score: float | None = None
+    sentences_back: int = 0
+    """How far its sentence lies before the predicate's."""
+    length: int | None = None
+    """Its number of characters, if it is only the start of a token: "state" in "state-run"."""
+    statement: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +46,7 @@ class QA:
     answers: tuple[Answer, ...]
     extra: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     """What the source file held besides, so that it can be written back."""
+    contextual_question: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +60,14 @@ class Predicate:
     qas: tuple[QA, ...] = ()
     score: float | None = None
     extra: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    is_negated: bool | None = None
+    modality: Modality | None = None
+    is_event: bool | None = None
+    """These three are None where nobody said, as in the crowd's corpora."""
+    statement: str | None = None
+    annotator: str = field(default="", compare=False)
+    is_partial: bool = field(default=False, compare=False)
+    """Whether other candidates of its sentence were left unlabelled."""
 
     def arguments(self) -> Iterator[tuple[Question, Answer]]:
         """Every answer, with its question."""
@@ -84,6 +98,11 @@ class Document:
 
     text: str
     sentences: tuple[Sentence, ...]
+
+    def characters(self, sentence_idx: int, answer: Answer) -> Span:
+        """Where in the text an answer lies, given its predicate's sentence."""
+        start, end = self.sentences[sentence_idx - answer.sentences_back].characters(answer.span)
+        return Span(start, end if answer.length is None else start + answer.length)
 
     @classmethod
     def from_tokens(

@@ -1,18 +1,20 @@
 """Questions as people type them: parsing and autocomplete for one particular verb."""
 
+import re
 from collections.abc import Iterator
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme.grammar import END, START, State, arcs
-from qanom_seq2seq.scheme.question import Question, VerbForms
+from qanom_seq2seq.scheme.question import BE_FOR_DO, COPULA, Question, VerbForms
 
 
 def parse_question(text: str, forms: VerbForms) -> Question:
     """The slots of a written question. Letter case, spacing and the question mark are free."""
     typed = _normalise(text).removesuffix(END).rstrip() + f" {END}"
-    for state, rest in _readings(START, typed + " ", forms):
-        if state.phase == "done" and not rest:
-            return state.question
+    for spelling in (typed, _with_do(typed)) if forms["stem"] == COPULA else (typed,):
+        for state, rest in _readings(START, spelling + " ", forms):
+            if state.phase == "done" and not rest:
+                return state.question
     raise InputError(f"{text!r} is not a QA-SRL question about the verb {forms['stem']!r}")
 
 
@@ -32,6 +34,13 @@ def complete_question(prefix: str, forms: VerbForms) -> list[str]:
                 text = (typed[: len(typed) - len(rest)] + word).replace(f" {END}", END)
                 completions[text[0].upper() + text[1:]] = None
     return list(completions)
+
+
+def _with_do(typed: str) -> str:
+    """A question about the copula as its slots have it: "where does someone be ?"."""
+    for do, be in BE_FOR_DO.items():
+        typed = re.sub(rf" {be}( some(?:one|thing))? ", rf" {do}\1 be ", typed, count=1)
+    return typed
 
 
 def _normalise(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from qanom_seq2seq.scheme import Document
 from qanom_seq2seq.text.lexicon import verb_for_noun
-from qanom_seq2seq.text.sources import Source
+from qanom_seq2seq.text.sources import RelatedVerbs
 from qanom_seq2seq.text.tables import plain
 
 NounTagger = Callable[[Sequence[Sequence[str]]], Sequence[Sequence[bool]]]
@@ -29,7 +29,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class CandidateFinder:
-    sources: Mapping[str, Source]
+    sources: Mapping[str, RelatedVerbs]
     tagger: NounTagger | None = None
     """Without one, any word that a source knows is a candidate, whatever its part of speech."""
     by_edit_distance: bool = False

@@ -6,15 +6,26 @@ from functools import cache, lru_cache
 from types import MappingProxyType
 
 from qanom_seq2seq.scheme.question import VerbForms
-from qanom_seq2seq.text.irregular_verbs import IRREGULAR, NOT_PREFIXED, PREFIXES, STRESSED_LAST
+from qanom_seq2seq.text.irregular_verbs import (
+    HYPHENATED,
+    HYPHENATED_PREFIXES,
+    IRREGULAR,
+    LYING_DOWN,
+    NOT_PREFIXED,
+    PREFIXES,
+    STRESSED_LAST,
+)
 from qanom_seq2seq.text.tables import VERBS_FILE, plain, read_table
 
 _THIRD_PERSON = {"be": "is", "have": "has"}
 _KEEP_E = {"be", "singe", "binge"}
-_AUXILIARIES = {
+_ODD_FORMS = {
     "am": "be", "are": "be", "is": "be", "were": "be", "'m": "be", "'re": "be", "'s": "be",
-    "has": "have", "'ve": "have", "born": "bear", "lain": "lie",
+    "ai": "be", "has": "have", "'ve": "have", "'d": "have", "born": "bear", "lain": "lie",
+    "dove": "dive", "pled": "plead", "snuck": "sneak",
 }  # fmt: skip
+_RARER_PASTS = {"lay": "lie", "smelt": "smell"}
+"""Past tenses that are more often another verb's stem."""
 _ONE_SHORT_SYLLABLE = re.compile(r"(?:[^aeiouy]*|y|s?qu)[aeiouy][bdfgklmnprstvz]")
 
 
@@ -24,6 +35,8 @@ def verb_forms(verb: str) -> VerbForms:
     head, space, particle = verb.strip().lower().partition(" ")
     prefix, root = _split_prefix(head)
     past, participle = IRREGULAR.get(root) or (_add_ed(root),) * 2
+    if head == "lie" and particle in LYING_DOWN:
+        past, participle = "lay", "lain"
 
     def whole(form: str) -> str:
         return prefix + form + space + particle
@@ -40,13 +53,31 @@ def verb_forms(verb: str) -> VerbForms:
 
 
 @lru_cache(maxsize=1 << 16)
-def verb_lemma(word: str) -> str:
-    """The stem of a verb in any inflection, in lower case. An unknown verb gets a guess."""
+def verb_lemma(word: str, is_past: bool | None = None) -> str:
+    """The stem of a verb in any inflection, in lower case. An unknown verb gets a guess.
+
+    Whether the word is a past tense or participle settles "found" (find, found) and "lay" (lie,
+    lay); without that, the commoner wins. A compound participle gives its last part's stem.
+    """
     form = plain(word)
-    if form in _AUXILIARIES:
-        return _AUXILIARIES[form]
-    prefix, hyphen, last = form.rpartition("-")
-    return _known_stem(form) or prefix + hyphen + (_known_stem(last) or _guess_stem(last))
+    if is_past and form in _RARER_PASTS:
+        return _RARER_PASTS[form]
+    if is_past is False and form in _verbs():
+        return form
+    if stem := _ODD_FORMS.get(form) or _known_stem(form):
+        return stem
+    first, hyphen, last = form.rpartition("-")
+    stem = _ODD_FORMS.get(last) or _known_stem(last) or _guess_stem(last)
+    whole = first + hyphen + stem
+    if first in HYPHENATED_PREFIXES or whole in HYPHENATED or whole in _verbs():
+        return whole
+    return stem if _is_participle(last, stem) else whole
+
+
+def _is_participle(form: str, stem: str) -> bool:
+    if form == stem:
+        return form == verb_forms(stem)["past_participle"]
+    return not form.endswith("s")
 
 
 def _known_stem(form: str) -> str | None:

@@ -62,3 +62,22 @@ NOT_PREFIXED = frozenset(
     "relay delay reprove delight demean deride interleave covet revet debit".split()  # noqa: SIM905
 )
 """Regular verbs that only look like a prefix and another verb."""
+
+HYPHENATED_PREFIXES = frozenset(
+    """re un mis dis de pre out over under up down inter counter co cross sub trans back off e
+    """.split()  # noqa: SIM905
+)
+"""Before a hyphen these are part of the verb (re-elect), where "state" in "state-run" is not."""
+
+HYPHENATED = frozenset(
+    """
+    blow-dry cherry-pick cold-call copy-edit crash-land double-book double-click drip-feed
+    fact-check fast-forward fast-track force-feed green-light gun-run live-stream rear-end
+    right-click ring-fence rubber-stamp second-guess self-harm self-isolate short-list
+    short-change side-step spell-check strong-arm test-drive test-fire water-ski
+    """.split()  # noqa: SIM905
+)
+"""Verbs with a hyphen of their own, besides WordNet's."""
+
+LYING_DOWN = frozenset({"down", "ahead", "around", "about", "back", "behind", "in", "low"})
+"""After "lie", these show that its past is "lay". Alone, it takes "lied"."""

@@ -10,9 +10,14 @@ NOUNS_FILE = "nouns.tsv"
 WORDNET_FILE = "wordnet.tsv"
 VERBS_FILE = "verbs.tsv"
 VALENCY_FILE = "valency.tsv"
+# Those above are generated. These are model-labelled, and edited in place.
 CORRECTIONS_FILE = "corrections.tsv"
+EVENTS_FILE = "event_nouns.tsv"
+PARTICLES_FILE = "particle_nouns.tsv"
+READINGS_FILE = "readings.tsv"
 
-_ASCII_MARKS = str.maketrans("\u2010\u2011’", "--'")
+HYPHENS = "-\u2010\u2011"
+_ASCII_MARKS = str.maketrans(HYPHENS + "’", "---'")
 
 
 def plain(word: str) -> str:

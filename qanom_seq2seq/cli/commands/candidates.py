@@ -21,14 +21,14 @@ from qanom_seq2seq.formats.inputs import STDIN, ReadOptions, Record, read_record
 from qanom_seq2seq.formats.outputs.jsonl import json_lines
 from qanom_seq2seq.text.candidates import Candidate, CandidateFinder, NounTagger
 from qanom_seq2seq.text.sources import (
-    Source,
+    RelatedVerbs,
     catvar_source,
     suffix_source,
     table_source,
     wordnet_source,
 )
 
-_SOURCES: dict[str, Callable[[], Source]] = {
+_SOURCES: dict[str, Callable[[], RelatedVerbs]] = {
     "wordnet": wordnet_source,
     "suffix": suffix_source,
     "catvar": lambda: catvar_source(data_file("catvar/catvar21.signed")),

@@ -15,8 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from qanom_seq2seq.corpora.qasrl import load_qanom
-    from qanom_seq2seq.text.building import build_tables
-    from qanom_seq2seq.text.wordnet import read_wordnet
+    from qanom_seq2seq.text.lexicon.rebuild import build_tables
+    from qanom_seq2seq.text.lexicon.wordnet import read_wordnet
 
     files = build_tables(read_wordnet(), load_qanom("train"))
     args.folder.mkdir(parents=True, exist_ok=True)

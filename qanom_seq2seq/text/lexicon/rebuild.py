@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.text import tables
 from qanom_seq2seq.text.inflection import verb_forms
-from qanom_seq2seq.text.suffixes import plurals, possible_nouns
-from qanom_seq2seq.text.wordnet import WordNet
+from qanom_seq2seq.text.lexicon.suffixes import plurals, possible_nouns
+from qanom_seq2seq.text.lexicon.wordnet import WordNet
 
 _NO_VERB = "-"
 _LEAST_TAGGED = 5

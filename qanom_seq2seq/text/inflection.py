@@ -37,6 +37,8 @@ def verb_forms(verb: str) -> VerbForms:
     past, participle = IRREGULAR.get(root) or (_add_ed(root),) * 2
     if head == "lie" and particle in LYING_DOWN:
         past, participle = "lay", "lain"
+    if head == "bear" and not particle:
+        participle = "born"  # Far commoner than "borne".
 
     def whole(form: str) -> str:
         return prefix + form + space + particle

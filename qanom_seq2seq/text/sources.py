@@ -38,7 +38,7 @@ def catvar_source(path: Path) -> RelatedVerbs:
 
 
 def table_source() -> RelatedVerbs:
-    """The parser's own table, which has one verb for each noun."""
+    """The parser's table of derived nouns, which has one verb for each."""
     return {noun: {verb} for noun, verb in read_table(NOUNS_FILE).items()}
 
 

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from qanom_seq2seq.scheme import parse_question
 from qanom_seq2seq.scheme.question import INFLECTIONS
 from qanom_seq2seq.text.inflection import verb_forms, verb_lemma
 from qanom_seq2seq.text.tables import VERBS_FILE, read_table
@@ -53,8 +54,43 @@ def test_forms_and_back(paradigm):
     assert {verb_lemma(form) for form in forms} == {forms[0]}
 
 
-def test_a_phrasal_verb_inflects_its_first_word():
-    assert verb_forms("Take off")["past"] == "took off"
+@pytest.mark.parametrize(
+    ("verb", "past", "participle"),
+    [
+        ("Take off", "took off", "taken off"),
+        ("take place", "took place", "taken place"),
+        ("get rid", "got rid", "gotten rid"),
+        ("lie down", "lay down", "lain down"),
+        ("lie", "lied", "lied"),
+        ("bear", "bore", "born"),
+        ("bear out", "bore out", "borne out"),
+    ],
+)
+def test_the_first_word_inflects_as_the_whole_verb_needs(verb, past, participle):
+    assert (verb_forms(verb)["past"], verb_forms(verb)["past_participle"]) == (past, participle)
+
+
+def test_a_question_may_spell_born_either_way():
+    forms = verb_forms("bear")
+    assert parse_question("What was borne?", forms) == parse_question("What was born?", forms)
+
+
+@pytest.mark.parametrize(
+    "stems",
+    [
+        "found find found find",
+        "lay lie lay lay",
+        "saw see saw see",
+        "fell fall fell fall",
+        "wound wind wound wind",
+        "bore bear bore bear",
+        "rose rise rise rise",
+        "put put put put",
+    ],
+)
+def test_tense_settles_a_homograph(stems):
+    word, *expected = stems.split()
+    assert [verb_lemma(word, is_past) for is_past in (True, False, None)] == expected
 
 
 @pytest.mark.parametrize(
@@ -71,6 +107,15 @@ def test_a_phrasal_verb_inflects_its_first_word():
         ("born", "bear"),
         ("rent", "rent"),
         ("need", "need"),
+        ("'s", "be"),
+        ("lithium-induced", "induce"),
+        ("state-run", "run"),
+        ("tick-borne", "bear"),
+        ("Cancer\u2011causing", "cause"),
+        ("re-elected", "re-elect"),
+        ("cross-examined", "cross-examine"),
+        ("fine-tuned", "fine-tune"),
+        ("fast-tracked", "fast-track"),
     ],
 )
 def test_lemma(word, stem):

@@ -11,7 +11,7 @@ _MEDICAL_ENDINGS = {
     "ectom": "remove",
     "therap": "treat",
     "plast": "repair",
-    "(?<!ana)(?<!dich)(?<!trich)(?<!di)os?tom": "operate",
+    "os?tom": "operate",
     "(?<!spectr)oscop": "examine",
 }
 _MEDICAL = [(re.compile(f".{{3,}}{end}(?:y|ies)"), verb) for end, verb in _MEDICAL_ENDINGS.items()]

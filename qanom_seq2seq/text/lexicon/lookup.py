@@ -12,8 +12,15 @@ from qanom_seq2seq.text.tables import HYPHENS, PARTICLES_FILE, VERBS_FILE, plain
 
 _LONGEST_WORD = 64
 _PARTICLES = frozenset({"up", "down", "out", "off", "over", "back", "away"})
-_NO_ARGUMENT = HYPHENATED_PREFIXES | {"non", "anti", "pro", "post", "mid", "ex", "vice", "semi"}
+_NO_ARGUMENT = HYPHENATED_PREFIXES | {
+    "non", "anti", "pro", "post", "mid", "ex", "vice", "semi", "in", "on", "high", "low",
+}  # fmt: skip
 """What stands before a hyphen and names nothing that takes part in the event."""
+_SOLID_COMPOUND = re.compile(
+    """(non|auto|bio|broncho|chemo|counter|cryo|cyber|electro|geo|hyper|hypo|immuno|macro|micro
+    |myelo|neuro|osmo|photo|radio|sero|thermo|ultra|vaso)(.+)""",
+    re.VERBOSE,
+)
 _EVENT_ENDING = re.compile(r".{2,}(?:[st]ion|ment|ing|[ae]nce|sis|ery)s?")
 _BARE_EVENTS = frozenset(
     """abuse arrest attack ban birth boost change check choice collapse control count crash cut
@@ -101,10 +108,10 @@ def _gerund(verb: str) -> str:
 
 
 def _by_last_part(noun: str) -> tuple[str, ...]:
-    """The verbs of the event that ends a compound, or that "non" negates."""
+    """The verbs of the event that ends a compound: tax-evasion, vasodilation, non-payment."""
     modifier, _, last = noun.rpartition("-")
-    if not modifier and noun.startswith("non"):
-        modifier, last = "non", noun.removeprefix("non")
+    if not modifier and (solid := _SOLID_COMPOUND.fullmatch(noun)):
+        modifier, last = solid.groups()
     if not modifier or (modifier != "non" and modifier in _NO_ARGUMENT):
         return ()
     verbs = _as_whole(last)

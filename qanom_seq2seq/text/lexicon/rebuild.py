@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.text import tables
 from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.text.lexicon.listed import listed_nouns
 from qanom_seq2seq.text.lexicon.suffixes import plurals, possible_nouns
 from qanom_seq2seq.text.lexicon.wordnet import WordNet
 
@@ -26,7 +27,8 @@ def build_tables(wordnet: WordNet, corpus: Sequence[Sentence]) -> dict[str, str]
     """The text of each generated file, by its name."""
     nouns = _noun_table(wordnet, corpus)
     links = {noun: " ".join(sorted(verbs)) for noun, verbs in wordnet.links.items()}
-    verbs = {verb: str(wordnet.verbs[verb]) for verb in {*wordnet.verbs, *nouns.values()}}
+    listed = (verb.split()[0] for readings in listed_nouns().values() for verb in readings)
+    verbs = {verb: str(wordnet.verbs[verb]) for verb in {*wordnet.verbs, *nouns.values(), *listed}}
     return {
         tables.NOUNS_FILE: tables.format_table(nouns),
         tables.WORDNET_FILE: tables.format_table(links),

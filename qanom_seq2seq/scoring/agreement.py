@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.scheme import Predicate, Sentence
+from qanom_seq2seq.scheme import Predicate, Question, Sentence
 from qanom_seq2seq.scoring.counts import Tally
 from qanom_seq2seq.scoring.protocols import Argument, Judgement, Protocol
 
@@ -155,6 +155,14 @@ def _measure(judgements: Sequence[Judgement]) -> Measures:
     }
 
 
+def _how_questions_differ(given: Question, wanted: Question) -> str | None:
+    if given.role != wanted.role:
+        return "role"
+    if given.is_negated != wanted.is_negated:
+        return "negation"
+    return "modality" if given.modality != wanted.modality else None
+
+
 def _differences(tokens: Sequence[str], judgement: Judgement) -> Iterator[str]:
     def words(argument: Argument) -> str:
         return f"“{' '.join(tokens[argument.span.start : argument.span.end])}”"
@@ -165,11 +173,17 @@ def _differences(tokens: Sequence[str], judgement: Judgement) -> Iterator[str]:
         yield "Should be verbal" if gold.is_verbal else "Should not be verbal"
     elif gold.is_verbal and ours.verb_form != gold.verb_form:
         yield f"The verb should be “{gold.verb_form}”, not “{ours.verb_form}”"
+    if {ours.is_negated, gold.is_negated} == {True, False}:
+        yield "Should be negated" if gold.is_negated else "Should not be negated"
+    if ours.modality and gold.modality and ours.modality != gold.modality:
+        yield f"The modality should be “{gold.modality}”, not “{ours.modality}”"
+    if {ours.is_event, gold.is_event} == {True, False}:
+        yield "Should be an event" if gold.is_event else "Should be a person or thing"
     for given, wanted in judgement.links:
         if given and wanted:
-            if given.role != wanted.role:
+            if aspect := _how_questions_differ(given.qa.question, wanted.qa.question):
                 questions = f"“{wanted.qa.text}”, not “{given.qa.text}”"
-                yield f"Other role: {words(given)} answers {questions}"
+                yield f"Other {aspect}: {words(given)} answers {questions}"
             if given.span != wanted.span:
                 yield f"Other words: {wanted.qa.text} {words(wanted)}, not {words(given)}"
         elif wanted:

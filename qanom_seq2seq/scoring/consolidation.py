@@ -3,14 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.qanom_cells import SEPARATOR
 from qanom_seq2seq.scheme import QA, Answer, Predicate, Question, Sentence, Span
+from qanom_seq2seq.scheme.stance import Stance
 from qanom_seq2seq.scoring.agreement import Key, Label, Work, index_labels
 from qanom_seq2seq.scoring.matching import IOU_THRESHOLD
 from qanom_seq2seq.text.inflection import verb_forms
+
+T = TypeVar("T")
 
 
 class Proposal(NamedTuple):
@@ -36,8 +39,13 @@ class Row(NamedTuple):
     def verdict(self) -> str:
         if not all(self.cells):
             return "not given by all"
-        if len({p.qa.question.role for cell in self.cells for p in cell}) > 1:
+        questions = [p.qa.question for cell in self.cells for p in cell]
+        if len({question.role for question in questions}) > 1:
             return "roles differ"
+        if len({question.is_negated for question in questions}) > 1:
+            return "negation differs"
+        if len({question.modality for question in questions}) > 1:
+            return "modality differs"
         if len({tuple(p.span for p in cell) for cell in self.cells}) > 1:
             return "answers differ"
         return "agreed"
@@ -65,6 +73,7 @@ def merge(labels: Sequence[Predicate]) -> Predicate:
     if 2 * len(verbal) < len(labels):
         return Predicate(labels[0].index, _commonest_verb(labels), labels[0].pos, is_verbal=False)
     verb = _commonest_verb(verbal)
+    stance = _commonest_stance(verbal)
     proposals = _proposals(verbal)
     kept: list[Proposal] = []
     for proposal in sorted(proposals, key=lambda proposal: _rank(proposal, proposals)):
@@ -74,13 +83,21 @@ def merge(labels: Sequence[Predicate]) -> Predicate:
     texts: dict[Question, str] = {}
     answers: dict[Question, list[Answer]] = {}
     for proposal in sorted(kept, key=lambda proposal: proposal.span):
-        _, qa, annotator = _first_wording(proposal, proposals)
-        is_same_verb = verbal[annotator].verb_form == verb
-        text = qa.text if is_same_verb else qa.question.render(verb_forms(verb))
-        texts.setdefault(qa.question, text)
-        answers.setdefault(qa.question, []).append(Answer(proposal.span))
+        _, qa, annotator = _best_wording(proposal, proposals, stance)
+        question = stance.reword(qa.question)
+        is_unchanged = question == qa.question and verbal[annotator].verb_form == verb
+        texts.setdefault(question, qa.text if is_unchanged else question.render(verb_forms(verb)))
+        answers.setdefault(question, []).append(Answer(proposal.span))
     qas = tuple(QA(question, text, tuple(answers[question])) for question, text in texts.items())
-    return replace(verbal[0], verb_form=verb, qas=qas, score=None, extra={})
+    return Predicate(
+        labels[0].index,
+        verb,
+        verbal[0].pos,
+        qas=qas,
+        is_negated=stance.is_negated,
+        modality=stance.modality,
+        is_event=_majority(label.is_event for label in verbal),
+    )
 
 
 def consolidate(work: Work, settled: Sequence[Sentence] = ()) -> tuple[list[Sentence], int]:
@@ -115,7 +132,7 @@ def _credited_merge(by_name: dict[str, Label]) -> Predicate:
         "source_worker_ids": SEPARATOR.join(by_name),
         "prefilled": any(label.is_flagged("prefilled") for label in labels),
     }
-    return replace(merge(labels), extra=extra)
+    return replace(merge(labels), extra=extra, annotator="automatic merge")
 
 
 def _proposals(labels: Sequence[Predicate]) -> list[Proposal]:
@@ -132,6 +149,22 @@ def _commonest_verb(labels: Iterable[Predicate]) -> str:
     return Counter(label.verb_form for label in labels).most_common(1)[0][0]
 
 
+def _commonest_stance(labels: Sequence[Predicate]) -> Stance:
+    """Nothing is settled for the whole label unless someone said it of the whole label."""
+    stances = [Stance.of(label) for label in labels]
+    says_negation = any(label.is_negated is not None for label in labels)
+    says_modality = any(label.modality for label in labels)
+    return Stance(
+        _majority(stance.is_negated for stance in stances) if says_negation else None,
+        _majority(stance.modality for stance in stances) if says_modality else None,
+    )
+
+
+def _majority(votes: Iterable[T | None]) -> T | None:
+    counts = Counter(vote for vote in votes if vote is not None)
+    return max(counts, key=counts.__getitem__, default=None)
+
+
 def _rank(proposal: Proposal, proposals: Sequence[Proposal]) -> tuple[int, ...]:
     """Best first: by votes for the answer, for its role and for its words; then the shortest."""
     matching = [other for other in proposals if proposal.matches(other)]
@@ -141,11 +174,22 @@ def _rank(proposal: Proposal, proposals: Sequence[Proposal]) -> tuple[int, ...]:
     return *(-count for count in votes), proposal.span.end - proposal.span.start
 
 
-def _first_wording(proposal: Proposal, proposals: Sequence[Proposal]) -> Proposal:
-    """Questions of one role that share an answer are one question, worded as it first was."""
+def _best_wording(proposal: Proposal, proposals: Sequence[Proposal], stance: Stance) -> Proposal:
+    """Questions of one role that share an answer are one question, worded as most had it."""
     siblings = [other for other in proposals if other.qa is proposal.qa]
-    return next(
+    wordings = [
         other
         for other in proposals
         if proposal.has_role_of(other) and any(map(other.matches, siblings))
-    )
+    ]
+
+    def support(wording: Proposal) -> tuple[int, ...]:
+        ours = wording.qa.question
+        groups = (
+            [other for other in wordings if other.qa.question.is_negated == ours.is_negated],
+            [other for other in wordings if other.qa.question.modality == ours.modality],
+            [other for other in wordings if other.qa.question == ours],
+        )
+        return stance.admits(ours), *(len({p.annotator for p in group}) for group in groups)
+
+    return max(wordings, key=support)

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import QA, Answer, Predicate, Sentence, Span, parse_question
+from qanom_seq2seq.scoring.agreement import reviews
 from qanom_seq2seq.scoring.consolidation import align, consolidate, merge
 from qanom_seq2seq.text.inflection import verb_forms
 
@@ -62,6 +63,36 @@ def test_rows_say_what_is_left_to_settle():
     verdicts = ["agreed", "roles differ", "answers differ", "not given by all"]
     assert [row.verdict for row in rows] == verdicts
     assert [[p.span for p in cell] for cell in rows[2].cells] == [[(4, 7)], [(4, 5), (6, 8)]]
+
+
+@pytest.mark.parametrize(
+    ("other", "aspect"),
+    [("What didn't someone approve?", "negation"), ("What might someone approve?", "modality")],
+)
+def test_negation_and_modality_are_disagreements_that_the_majority_settles(other, aspect):
+    usual, odd = label({WHAT: [(1, 2)]}), label({other: [(1, 2)]})
+    assert [row.verdict for row in align([usual, odd])] == [f"{aspect} differs"]
+    assert merge([odd, usual, label({PASSIVE: [(1, 2)]})]) == usual
+    assert merge([usual, odd, odd]) == odd
+    ours, gold = ([Sentence(("approval", "x"), (one,))] for one in (odd, usual))
+    (review,) = reviews({"ada": ours}, gold)
+    assert review.feedback[0].differences == [
+        f"Other {aspect}: “x” answers “{WHAT}”, not “{other}”"
+    ]
+
+
+def test_every_question_follows_the_stance_that_wins():
+    said = {"is_negated": True, "modality": "future", "is_event": True}
+    denied = label({"Who won't approve something?": [(1, 2)]}, **said)
+    odd = label({WHEN: [(5, 7)]}, is_negated=False, modality="actual", is_event=False)
+    both = {"Who won't approve something?": [(1, 2)], "When won't something be approved?": [(5, 7)]}
+    assert merge([odd, denied, denied]) == label(both, **said)
+    ours, gold = ([Sentence(tuple("abcdefg"), (one,))] for one in (odd, denied))
+    assert reviews({"ada": ours}, gold)[0].feedback[0].differences[:3] == [
+        "Should be negated",
+        "The modality should be “future”, not “actual”",
+        "Should be an event",
+    ]
 
 
 @st.composite

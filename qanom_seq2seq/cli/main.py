@@ -1,6 +1,7 @@
 """Find the command, run it, and turn its failures into one line and an exit status."""
 
 import argparse
+import io
 import os
 import pkgutil
 import signal
@@ -37,6 +38,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Redirected output would otherwise be in the locale's encoding, which on Windows lacks "Ł".
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         args = build_parser().parse_args(argv)
         status = args.run(args) or 0

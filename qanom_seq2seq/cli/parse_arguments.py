@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from qanom_seq2seq.cli.input_arguments import add_input_arguments
 from qanom_seq2seq.cli.model_arguments import add_model_arguments
-from qanom_seq2seq.formats.inputs import INPUT_FORMATS
 from qanom_seq2seq.jobs.output_formats import OUTPUT_FORMATS
 from qanom_seq2seq.parser.request import Options
 
@@ -15,17 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _add_parsing(parser.add_argument_group("parsing"))
     add_model_arguments(parser)
     _add_engine(parser.add_argument_group("engine"))
-
-
-def add_input_arguments(group: argparse._ActionsContainer) -> None:
-    add = group.add_argument
-    add("files", nargs="*", type=Path, metavar="FILE", help="or folder (default: standard input)")
-    add("--text", action="append", help="parse this text; may be repeated")
-    add("--input-format", choices=INPUT_FORMATS, help="default: by each file's name")
-    add("--lines", action="store_true", help="a record a line of plain text, not a paragraph")
-    add("--text-column", metavar="NAME", help="default: text, sentence, body...")
-    add("--id-column", metavar="NAME", help="default: id, qasrl_id, sent_id...")
-    add("--encoding", default="utf-8", help="such as cp1252 or utf-16 (default: utf-8)")
 
 
 def _add_output(group: argparse._ArgumentGroup) -> None:

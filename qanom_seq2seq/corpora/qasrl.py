@@ -37,12 +37,14 @@ CORPORA = {"qanom": load_qanom, "qasrl-gs": load_gold_standard, "qasrl-bank": lo
 SPLITS = ("train", "dev", "validation", "test")
 
 
-def read_file_or_split(name: str, loose_ranges: bool = False) -> list[Sentence]:
+def read_file_or_split(
+    name: str, loose_ranges: bool = False, encoding: str = "utf-8"
+) -> list[Sentence]:
     """A file or, if there is none of that name, a split such as "dev" or "qasrl-gs:test"."""
     corpus, _, split = name.rpartition(":")
     if not Path(name).is_file() and (corpus in CORPORA or (not corpus and split in SPLITS)):
         return CORPORA[corpus or "qanom"](split)
-    return read_annotations(name, loose_ranges)
+    return read_annotations(name, loose_ranges, encoding)
 
 
 def domain(sentence_id: str) -> str:

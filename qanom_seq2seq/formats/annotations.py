@@ -12,13 +12,15 @@ from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Sentence
 
 
-def read_annotations(path: str | Path, loose_ranges: bool = False) -> list[Sentence]:
+def read_annotations(
+    path: str | Path, loose_ranges: bool = False, encoding: str = "utf-8"
+) -> list[Sentence]:
     """Read QANom CSV, Bank JSONL or the JSONL of `qanom parse`.
 
     Records that `qanom parse` could not read are left out. `loose_ranges` admits answers that
     run past their sentence, as some systems' do.
     """
-    lines, head = read_lines(path), []
+    lines, head = read_lines(path, encoding), []
     for line in lines:
         head.append(line)
         if line.strip():

@@ -1,32 +1,75 @@
 """A file's lines of text, and errors that say which line is at fault."""
 
+import codecs
 import gzip
+import io
 import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
+
+import webencodings
 
 from qanom_seq2seq.errors import InputError
 
 T = TypeVar("T")
 
 
-def read_lines(
-    path: str | Path, encoding: str = "utf-8-sig", errors: str = "strict"
-) -> Iterator[str]:
-    """Each line with its line break as written. A name that ends in .gz is decompressed."""
+@contextmanager
+def open_bytes(path: str | Path) -> Iterator[io.BufferedIOBase]:
+    """A name that ends in .gz is decompressed."""
     opener = gzip.open if str(path).lower().endswith(".gz") else open
     try:
-        with opener(path, "rt", encoding=encoding, errors=errors, newline="") as file:
-            yield from file
-    except UnicodeError as error:
-        name = encoding.removesuffix("-sig").upper()
-        raise InputError(
-            f'{path} is not {name} text; save it as UTF-8 (in Excel, "CSV UTF-8")'
-        ) from error
+        with opener(path, "rb") as stream:
+            yield stream
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{path} is not a whole gzip file: {error}") from error
+
+
+def read_lines(path: str | Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[str]:
+    """Each line with its line break as written. A byte-order mark overrules `encoding`."""
+    with open_bytes(path) as stream:
+        yield from decode_lines(stream, path, encoding, errors)
+
+
+def decode_lines(
+    stream: io.BufferedIOBase, name: str | Path, encoding: str, errors: str
+) -> Iterator[str]:
+    fallback = webencodings.Encoding(encoding, codecs.lookup(checked_encoding(encoding)))
+    try:
+        pieces, _ = webencodings.iter_decode(iter(stream.read1, b""), fallback, errors)
+        # Files joined with `cat` have a byte-order mark at the start of each.
+        yield from (line.removeprefix("\ufeff") for line in _lines(pieces))
+    except UnicodeError as error:
+        raise InputError(f"{name}: {encoding_advice(encoding)}") from error
+
+
+def checked_encoding(encoding: str) -> str:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"unknown encoding {encoding!r}") from None
+    return encoding
+
+
+def encoding_advice(encoding: str) -> str:
+    return (
+        f"it is not {encoding.upper()} text; save it as UTF-8, "
+        "or give --encoding (Windows uses cp1252)"
+    )
+
+
+def _lines(pieces: Iterable[str]) -> Iterator[str]:
+    unfinished: list[str] = []
+    for piece in pieces:
+        unfinished.append(piece)
+        if "\n" in piece or "\r" in piece:
+            lines = io.StringIO("".join(unfinished), newline="").readlines()
+            unfinished = [] if lines[-1].endswith("\n") else [lines.pop()]
+            yield from lines
+    yield from io.StringIO("".join(unfinished), newline="")
 
 
 def parse_json_lines(

@@ -32,20 +32,20 @@ from qanom_seq2seq.scheme import (
 from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.text.segment import segment
 
-Record = Mapping[str, Any]
+JsonObject = Mapping[str, Any]
 _WORD_SLOTS = ("aux", "subj", "verb_prefix", "obj", "prep", "obj2")
 
 
-def predicate_from_dict(record: Record) -> Predicate:
+def predicate_from_dict(record: JsonObject) -> Predicate:
     """A predicate of the pipeline's output, or a row of the dataset, by its token indices."""
 
-    def tokens(answer: Record) -> Span:
+    def tokens(answer: JsonObject) -> Span:
         return checked_span(field(answer, "token_start", int), field(answer, "token_end", int))
 
     return _predicate(record, field(record, "predicate_idx", int), tokens)
 
 
-def document_from_record(record: Record, loose_ranges: bool = False) -> Document:
+def document_from_record(record: JsonObject, loose_ranges: bool = False) -> Document:
     """A record that `qanom parse` wrote, as a document.
 
     A record with "tokens" is one sentence. Any other's text is segmented again and its predicates
@@ -61,7 +61,7 @@ def document_from_record(record: Record, loose_ranges: bool = False) -> Document
     return document
 
 
-def _predicate(record: Record, index: int, locate: Callable[[Record], Span]) -> Predicate:
+def _predicate(record: JsonObject, index: int, locate: Callable[[JsonObject], Span]) -> Predicate:
     verb = field(record, "verb_form", str, "")
     return Predicate(
         index,
@@ -73,7 +73,7 @@ def _predicate(record: Record, index: int, locate: Callable[[Record], Span]) -> 
     )
 
 
-def _qa(record: Record, verb: str, locate: Callable[[Record], Span]) -> QA:
+def _qa(record: JsonObject, verb: str, locate: Callable[[JsonObject], Span]) -> QA:
     text, slots = field(record, "question", str), field(record, "slots", dict, None)
     answers = tuple(
         Answer(locate(answer), field(answer, "score", float, None))
@@ -82,7 +82,7 @@ def _qa(record: Record, verb: str, locate: Callable[[Record], Span]) -> QA:
     return QA(_question(slots) if slots else parse_question(text, verb_forms(verb)), text, answers)
 
 
-def _question(slots: Record) -> Question:
+def _question(slots: JsonObject) -> Question:
     inflection = field(slots, "inflection", str)
     if inflection not in INFLECTIONS:
         raise InputError(f"'inflection' must be one of {', '.join(INFLECTIONS)}: {inflection!r}")
@@ -95,12 +95,12 @@ def _question(slots: Record) -> Question:
     )
 
 
-def _placed(text: str, records: Sequence[Record], id: str) -> Document:
+def _placed(text: str, records: Sequence[JsonObject], id: str) -> Document:
     whole = segment(text).sentences
     tokens = [token for sentence in whole for token in sentence.tokens]
     offsets = [span for sentence in whole for span in sentence.offsets]
 
-    def locate(record: Record, name: str = "text") -> Span:
+    def locate(record: JsonObject, name: str = "text") -> Span:
         start, end = checked_span(field(record, "start", int), field(record, "end", int))
         span = covering(offsets, Span(start, end))
         written = field(record, name, str, text[start:end])

@@ -1,6 +1,7 @@
 """One row of QANom CSV, read and written."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
@@ -23,6 +24,7 @@ COLUMNS = (
 
 _KNOWN = frozenset(COLUMNS)
 _QUESTION_CELLS = (*SLOTS, "is_passive", "is_negated")
+_CORPUS_SLIP = "When did someone aim to do?"  # in the train split, where its slots say "what"
 _BOOLEANS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 # A spreadsheet takes "3:5" for a time and saves "03:05:00"; pandas saves the index 3 as "3.0".
 _RANGE = re.compile(r"\s*(\d{1,9}):(\d{1,9})(?::00)?\s*")
@@ -98,7 +100,8 @@ def _qa(cells: Mapping[str, str]) -> QA:
         for span, number in zip(spans, numbers, strict=True)
     )
     if all(name in cells for name in _QUESTION_CELLS) and cells["wh"].strip():
-        return QA(_question(text, *(cells[name] for name in _QUESTION_CELLS)), text, answers)
+        slots = _question(text, *(cells[name] for name in _QUESTION_CELLS))
+        return QA(_as_written(text, cells["verb_form"], slots), text, answers)
     return QA(parse_question(text, verb_forms(cells["verb_form"])), text, answers)
 
 
@@ -116,6 +119,28 @@ def _question(text: str, *cells: str) -> Question:
         verb = "".join(text.lower().rstrip("?").split()[len(f"{wh} {subj}".split()) :][:1])
         inflection = "present_singular_3rd" if verb.endswith("s") and verb != "was" else "past"
     return Question(wh, aux, subj, prefix, inflection, obj, prep, obj2, is_passive, is_negated)
+
+
+@lru_cache(maxsize=16384)
+def _as_written(text: str, verb: str, slots: Question) -> Question:
+    """The slots of a question that may have been edited while its slot columns were left alone."""
+    forms = verb_forms(verb)
+    if slots.render(forms).lower() == text.lower() or text == _CORPUS_SLIP:
+        return slots
+    try:
+        return parse_question(text, forms)
+    except InputError as error:
+        written, filled = _loose_words(text), _loose_words(" ".join(slots.words("")))
+        if filled - written or (written - filled).total() > max(1, len(verb.split())):
+            raise InputError(f"{error}, and its slots say {slots.render(forms)!r}") from error
+        return slots
+
+
+def _loose_words(text: str) -> Counter[str]:
+    """The same for the grammar's questions and the corpus's "When did it not rain?"."""
+    text = text.lower().replace("’", "'").replace("won't", "will not").replace("can't", "can not")
+    words = text.replace("n't", " not").replace("cannot", "can not").rstrip("? ").split()
+    return Counter("something" if w == "it" else w for w in words if w not in ("does", "did"))
 
 
 def _qa_cells(qa: QA, tokens: Sequence[str]) -> Cells:

@@ -54,12 +54,14 @@ _OTHER_NAMES = {
 _SOURCE = "qanom_csv"
 
 
-def read_qanom_csv(path: str | Path, loose_ranges: bool = False) -> list[Sentence]:
+def read_qanom_csv(
+    path: str | Path, loose_ranges: bool = False, encoding: str = "utf-8"
+) -> list[Sentence]:
     """A file's sentences, whose rows may come in any order.
 
     `loose_ranges` admits answers that run past their sentence, as some systems' do.
     """
-    return parse_qanom_csv(read_lines(path), path, loose_ranges)
+    return parse_qanom_csv(read_lines(path, encoding), path, loose_ranges)
 
 
 def parse_qanom_csv(

@@ -75,7 +75,7 @@ def read_table(
     return Table(columns, (_row(record, columns, separator) for record in records))
 
 
-class _Record(NamedTuple):
+class _Split(NamedTuple):
     line: int
     cells: list[str]
     problem: str = ""
@@ -97,7 +97,7 @@ def _filled(cells: list[str]) -> list[str]:
     return [cell for cell in cells if cell.strip()]
 
 
-def _records(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[_Record]:
+def _records(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[_Split]:
     """Split lines into cells. A stray quotation mark affects its own line alone."""
     taken: list[tuple[int, str]] = []
     put_back: list[tuple[int, str]] = []
@@ -110,7 +110,7 @@ def _records(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[_Reco
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, strict=True):
-                yield _Record(taken[0][0], cells)
+                yield _Split(taken[0][0], cells)
                 taken.clear()
             return
         except csv.Error as error:
@@ -119,10 +119,10 @@ def _records(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[_Reco
             taken.clear()
             # Most programs that write TSV quote nothing, so there a quotation mark is just text.
             problem = "" if separator == "\t" else f"its quotation marks do not pair up ({error})"
-            yield _Record(number, line.rstrip("\r\n").split(separator), problem)
+            yield _Split(number, line.rstrip("\r\n").split(separator), problem)
 
 
-def _column_names(header: _Record, source: str | Path) -> tuple[str, ...]:
+def _column_names(header: _Split, source: str | Path) -> tuple[str, ...]:
     names = [cell.strip() for cell in header.cells]
     while not names[-1]:
         names.pop()
@@ -133,7 +133,7 @@ def _column_names(header: _Record, source: str | Path) -> tuple[str, ...]:
     return columns
 
 
-def _row(record: _Record, columns: tuple[str, ...], separator: str) -> Row:
+def _row(record: _Split, columns: tuple[str, ...], separator: str) -> Row:
     line, cells, problem = record
     if not problem and _filled(cells[len(columns) :]):
         problem = (

@@ -137,6 +137,24 @@ def test_qanom_csv_as_people_save_it(read, changes):
     assert read(text) == GOLD
 
 
+def test_the_encoding_is_given_or_marked(read, tmp_path):
+    assert read(CSV.encode("utf-16")) == GOLD
+    (tmp_path / "windows.csv").write_bytes(CSV.encode("cp1252"))
+    assert read_annotations(tmp_path / "windows.csv", encoding="cp1252") == GOLD
+
+
+def test_an_edited_question_counts_rather_than_its_slots(read):
+    edited = read(CSV.replace("Who approved something?", "Where was something approved?"))
+    question = edited[0].predicates[0].qas[0].question
+    assert (question.role, question.is_passive) == ("where", True)
+
+
+@pytest.mark.parametrize("text", ["What was not approved?", "What wasn't aproved?"])
+def test_the_corpus_spells_some_questions_outside_the_grammar(read, text):
+    row = CSV.replace("What was approved?", text).replace(",what,was,", ",what,wasn't,")
+    assert read(row)[0].predicates[0].qas[1].question.aux == "wasn't"
+
+
 def test_rows_may_come_in_any_order(read):
     lines = CSV.splitlines(keepends=True)
     assert read("".join(lines[number] for number in (0, 3, 5, 1, 4, 2, 6))) == GOLD
@@ -154,6 +172,7 @@ def test_rows_may_come_in_any_order(read):
         ("5:7", "5-7", "line 3: answer_range"),
         ("5:7", "7:7", "line 3: the range 7:7 holds nothing"),
         ("5:7", "5:70", "line 3: the answer 5:70 runs past"),
+        ("What was approved?", "Which café?", "line 3: .* its slots say 'What was approved"),
         ("What was approved?", "", "line 3: .* no question"),
         ('May .",2', "May .,2", "line 5: its quotation marks"),
     ],

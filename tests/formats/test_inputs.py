@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.inputs import ReadOptions, find_files, read_records
-from qanom_seq2seq.formats.inputs.sources import MAX_RECORD_CHARACTERS
+from qanom_seq2seq.formats.inputs.input_file import MAX_RECORD_CHARACTERS
 
 CONLLU = "# sent_id = s1\n# text = It's gone\n" + "".join(
     f"{number}\t{word}" + "\t_" * 8 + "\n"
@@ -62,8 +62,11 @@ def test_windows_and_gzip_change_nothing(name, clean):
     assert expected
     assert summary(read(name.upper(), "\ufeff" + windows + "\r\n\r\n")) == expected
     assert summary(read(f"{name}.gz", gzip.compress(clean.encode()))) == expected
-    for encoding in ("utf-16", "cp1252"):
-        assert summary(read(name, windows.encode(encoding), encoding=encoding)) == expected
+    assert summary(read(name, windows.encode("cp1252"), encoding="cp1252")) == expected
+    for marked in ("utf-8", "utf-16-le", "utf-16-be"):
+        content = ("\ufeff" + windows).encode(marked)
+        assert summary(read(name, content)) == expected
+        assert summary(read(name, content, encoding="cp1252")) == expected
 
 
 def test_cells_stay_as_typed_under_a_title_with_semicolons():
@@ -106,7 +109,7 @@ def test_text_and_id_come_first_and_other_columns_can_be_named():
         ("a.jsonl", '{"words": "Rain"}\n', {}, "--text-column"),
         ("a.json", '[{"text": "Rain"}]', {}, "not JSON Lines"),
         ("a.json", '{\n "text": "Rain"\n}', {}, "not JSON Lines"),
-        ("a.txt", "Rain".encode("utf-16"), {}, "--encoding"),
+        ("a.txt", "Rain".encode("utf-16-le"), {}, "--encoding"),
         ("a.xlsx", b"PK\x03\x04\x14\x00\x06\x00", {}, "not UTF-8 text"),
         ("a.parquet", "text\n", {}, "not a whole Parquet file"),
         ("a.txt.gz", "Rain", {}, "not a whole gzip file"),

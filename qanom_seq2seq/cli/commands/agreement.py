@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from qanom_seq2seq.cli.input_arguments import add_encoding_argument
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.escaping import one_line
 
@@ -35,15 +36,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--gold", type=Path, metavar="FILE", help="the labels to score each against"
     )
     parser.add_argument("--json", action="store_true", help="print every measure, from 0 to 1")
+    add_encoding_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     from qanom_seq2seq.scoring import agreement
     from qanom_seq2seq.web.annotation.results import read_reference, read_work
 
-    work, consolidated = read_work(args.files)
+    work, consolidated = read_work(args.files, args.encoding)
     pairs = agreement.pairs(work)
-    reviews = agreement.reviews(work, read_reference(args.gold) if args.gold else consolidated)
+    reviews = agreement.reviews(
+        work, read_reference(args.gold, args.encoding) if args.gold else consolidated
+    )
     if args.gold and not reviews:
         raise InputError(f"{args.gold} has none of the items that the annotators labelled")
     if not pairs and not reviews:

@@ -16,8 +16,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import get_args
 
+from qanom_seq2seq.cli.input_arguments import add_input_arguments
 from qanom_seq2seq.cli.model_arguments import add_model_arguments, load_parser
-from qanom_seq2seq.cli.parse_arguments import add_input_arguments
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.escaping import one_line
 from qanom_seq2seq.web import serving

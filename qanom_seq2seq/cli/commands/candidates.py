@@ -12,8 +12,8 @@ from collections.abc import Callable
 from dataclasses import fields
 from itertools import islice
 
+from qanom_seq2seq.cli.input_arguments import add_input_arguments
 from qanom_seq2seq.cli.model_arguments import add_model_arguments, load_parser
-from qanom_seq2seq.cli.parse_arguments import add_input_arguments
 from qanom_seq2seq.corpora.download import data_file
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.escaping import one_line

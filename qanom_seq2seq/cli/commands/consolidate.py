@@ -12,12 +12,15 @@ import argparse
 import sys
 from pathlib import Path
 
+from qanom_seq2seq.cli.input_arguments import add_encoding_argument
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE")
     add("-o", "--output", type=Path, metavar="OUT", help=".csv or .jsonl (default: print the CSV)")
     add("--overwrite", action="store_true", help="replace OUT if it exists")
+    add_encoding_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -25,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
     from qanom_seq2seq.web.annotation.export import export, write_csv
     from qanom_seq2seq.web.annotation.results import read_work
 
-    merged, alone = consolidate(*read_work(args.files))
+    merged, alone = consolidate(*read_work(args.files, args.encoding))
     if args.output:
         export(merged, args.output, args.overwrite)
     else:

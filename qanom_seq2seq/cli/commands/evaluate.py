@@ -10,12 +10,14 @@ import argparse
 import json
 from pathlib import Path
 
+from qanom_seq2seq.cli.input_arguments import add_encoding_argument
 from qanom_seq2seq.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("system", metavar="SYSTEM", help="the system's output")
     parser.add_argument("gold", metavar="GOLD", help="the gold annotation, or a corpus split")
+    add_encoding_argument(parser)
 
     rules = parser.add_argument_group("protocol")
     rules.add_argument(
@@ -69,10 +71,10 @@ def run(args: argparse.Namespace) -> None:
 
     if args.html and args.html.exists() and not args.overwrite:
         raise InputError(f"{args.html} exists; add --overwrite to replace it")
-    gold = read_file_or_split(args.gold, loose_ranges=True)
+    gold = read_file_or_split(args.gold, loose_ranges=True, encoding=args.encoding)
 
     def score(name: str) -> scoring.Scores:
-        system = read_file_or_split(name, loose_ranges=True)
+        system = read_file_or_split(name, loose_ranges=True, encoding=args.encoding)
         return scoring.score(
             system,
             gold,

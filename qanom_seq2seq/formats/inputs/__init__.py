@@ -1,14 +1,9 @@
 """Everything that `qanom parse` reads, as one stream of records."""
 
+from qanom_seq2seq.formats.inputs.folders import find_files
+from qanom_seq2seq.formats.inputs.input_file import STDIN, Record, is_rereadable
+from qanom_seq2seq.formats.inputs.options import INPUT_FORMATS, ReadOptions
 from qanom_seq2seq.formats.inputs.reading import first_records, read_records, text_records
-from qanom_seq2seq.formats.inputs.record import Record
-from qanom_seq2seq.formats.inputs.sources import (
-    INPUT_FORMATS,
-    STDIN,
-    ReadOptions,
-    find_files,
-    is_rereadable,
-)
 
 __all__ = [
     "INPUT_FORMATS",

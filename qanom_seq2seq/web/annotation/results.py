@@ -108,7 +108,7 @@ def _with_partial(project: Project, sentences: Iterable[Sentence]) -> list[Sente
     return [marked(sentence) for sentence in sentences]
 
 
-def read_work(paths: Sequence[Path]) -> tuple[Work, list[Sentence]]:
+def read_work(paths: Sequence[Path], encoding: str = "utf-8") -> tuple[Work, list[Sentence]]:
     """Each annotator's work in some projects and annotated files, and what is consolidated."""
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("a file is given twice; each stands for another annotator")
@@ -121,15 +121,15 @@ def read_work(paths: Sequence[Path]) -> tuple[Work, list[Sentence]]:
             found = by_annotator(saved)
             consolidated += final(saved, "evaluation")
         else:
-            found = split_by_worker(str(path), read_annotations(path))
+            found = split_by_worker(str(path), read_annotations(path, encoding=encoding))
         for name, sentences in found.items():
             work[name] += sentences
     return work, consolidated
 
 
-def read_reference(path: Path) -> list[Sentence]:
+def read_reference(path: Path, encoding: str = "utf-8") -> list[Sentence]:
     """Gold labels: an annotated file, or a project's consolidated items."""
-    work, consolidated = read_work([path])
+    work, consolidated = read_work([path], encoding)
     if not consolidated and (is_project(path) or list(work) != [str(path)]):
         raise InputError(f"{path} is no gold standard until its labels are consolidated")
     return consolidated or list(work[str(path)])

@@ -3,23 +3,22 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from qanom_seq2seq.formats.inputs.record import Record
-from qanom_seq2seq.formats.inputs.sources import MAX_RECORD_CHARACTERS, Source
+from qanom_seq2seq.formats.inputs.input_file import MAX_RECORD_CHARACTERS, InputFile, Record
 
 
-def plain_records(source: Source, lines: Iterable[str]) -> Iterator[Record]:
+def prose_records(file: InputFile, lines: Iterable[str]) -> Iterator[Record]:
     numbered = enumerate((line.rstrip("\r\n") for line in lines), 1)
-    if source.options.lines:
+    if file.options.lines:
         for number, line in numbered:
             if line.strip():
-                yield source.record(number, id=f"{source.id_prefix}{number}", text=line)
+                yield file.record(number, id=f"{file.id_prefix}{number}", text=line)
         return
     for is_filled, paragraph in groupby(numbered, key=lambda item: bool(item[1].strip())):
         if is_filled:
-            yield _paragraph(source, paragraph)
+            yield _paragraph(file, paragraph)
 
 
-def _paragraph(source: Source, numbered: Iterator[tuple[int, str]]) -> Record:
+def _paragraph(file: InputFile, numbered: Iterator[tuple[int, str]]) -> Record:
     start, first = next(numbered)
     lines, size = [first], len(first)
     for _, line in numbered:
@@ -27,4 +26,4 @@ def _paragraph(source: Source, numbered: Iterator[tuple[int, str]]) -> Record:
             break  # It will be refused, so the rest need not be held.
         lines.append(line)
         size += len(line) + 1
-    return source.record(start, text="\n".join(lines))
+    return file.record(start, text="\n".join(lines))

@@ -1,0 +1,22 @@
+"""The arguments of every command that reads users' files."""
+
+import argparse
+from pathlib import Path
+
+from qanom_seq2seq.formats.inputs import INPUT_FORMATS
+
+
+def add_input_arguments(group: argparse._ActionsContainer) -> None:
+    add = group.add_argument
+    add("files", nargs="*", type=Path, metavar="FILE", help="or folder (default: standard input)")
+    add("--text", action="append", help="parse this text; may be repeated")
+    add("--input-format", choices=INPUT_FORMATS, help="default: by each file's name")
+    add("--lines", action="store_true", help="a record a line of plain text, not a paragraph")
+    add("--text-column", metavar="NAME", help="default: text, sentence, body...")
+    add("--id-column", metavar="NAME", help="default: id, qasrl_id, sent_id...")
+    add_encoding_argument(group)
+
+
+def add_encoding_argument(group: argparse._ActionsContainer) -> None:
+    help = "of files without a byte-order mark, such as cp1252 (default: utf-8)"
+    group.add_argument("--encoding", default="utf-8", help=help)

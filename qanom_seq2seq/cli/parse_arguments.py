@@ -58,6 +58,10 @@ def _add_parsing(group: argparse._ArgumentGroup) -> None:
         help="find predicates, and ask no questions",
     )
     add("--verbs", action="store_true", help="parse verbs too")
+    add("--copula", action="store_true", help='parse "be" as a main verb too')
+    add("--events-only", action="store_true", help="leave out nouns for persons and things")
+    add("--nouns", type=Path, metavar="FILE", help="your own nouns, each with its verb, a line")
+    add("--context", type=int, default=0, metavar="N", help="answer from N earlier sentences too")
     add(
         "--gold-predicates",
         action="store_true",

@@ -16,7 +16,8 @@ _TIMEOUT_SECONDS = 60
 
 class Pin(NamedTuple):
     url: str
-    sha256: str
+    sha256: str | None
+    """None for a repository's archive, whose commit pins its files but not its bytes."""
 
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -25,6 +26,8 @@ _QASRL_ORG = f"{_GITHUB}/julianmichael/qasrl.org/ae6872a2c9b772ebbdc7d93be0b0bf3
 _QASRL = f"{_GITHUB}/julianmichael/qasrl/16ab49490f2df837ce7069bb1344f09e730d9a4a"
 _UP_EWT = f"{_GITHUB}/UniversalPropositions/UP-1.0/b955f2aa/UP_English-EWT"
 _QAMR = f"{_GITHUB}/uwnlp/qamr/956b0eb2/data"
+_TNE = f"{_GITHUB}/yanaiela/TNE/cf4a605366c29c39270b972c90421e3aeecf425e/data"
+_ARCHIVE = "https://codeload.github.com/{}/tar.gz/{}"
 
 PINS = {
     "qanom/qanom_dataset.zip": Pin(
@@ -54,6 +57,24 @@ PINS = {
     "qasrl-bank/test.jsonl.gz": Pin(
         f"{_QASRL_ORG}/qasrl-v2_1/orig/test.jsonl.gz",
         "544ebc37ded72381276e02a8fe174f333c5097f7c138592649d3f2898db82a31",
+    ),
+    "qasrl-bank/expanded-dev.jsonl.gz": Pin(
+        f"{_QASRL_ORG}/qasrl-v2_1/expanded/dev.jsonl.gz",
+        "cec68a00b7680205a5cd8a14ec2d37cb41aed2946260ce0e9fa1a9de8115d063",
+    ),
+    "tne/dev-v1.1.jsonl.gz": Pin(
+        f"{_TNE}/dev-v1.1.jsonl.gz",
+        "3f3e466330908270ee742725c6b68f92b3243b988aa8b8c9bfef69ad8e68fe14",
+    ),
+    "propbank/propbank-release.tar.xz": Pin(
+        _ARCHIVE.format("propbank/propbank-release", "4abade0b53ce4a181e1d98b3518101c1a44d395a"),
+        None,
+    ),
+    "propbank/UD_English-EWT.tar.xz": Pin(
+        _ARCHIVE.format(
+            "UniversalDependencies/UD_English-EWT", "15d613d8447b3478787d4c278730a1e48a945efb"
+        ),
+        None,
     ),
     "questions/question-strings.txt": Pin(
         f"{_QASRL}/qasrl/test/resources/question-strings.txt",
@@ -90,7 +111,7 @@ def data_file(relative_path: str) -> Path:
         path = Path(folder).expanduser() / relative_path
         if not path.is_file():
             raise DownloadError(f"QANOM_DATA_DIR is {folder}, which has no file {relative_path}")
-        if pin and _sha256(path) != pin.sha256:
+        if pin and not _is_intact(path, pin):
             raise DownloadError(f"{path} fails its checksum; get it again from {pin.url}")
         return path
     if pin is None:
@@ -107,7 +128,7 @@ def cache_dir() -> Path:
 
 def fetch(pin: Pin, path: Path) -> Path:
     """Download a file unless `path` holds it already. Only a verified file ever gets that name."""
-    if path.is_file() and _sha256(path) == pin.sha256:
+    if path.is_file() and _is_intact(path, pin):
         return path
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".download-") as folder:
@@ -120,7 +141,7 @@ def fetch(pin: Pin, path: Path) -> Path:
                 f"cannot download {pin.url} ({error}); "
                 "to work offline, set QANOM_DATA_DIR to a copy of the data"
             ) from error
-        if _sha256(partial) != pin.sha256:
+        if not _is_intact(partial, pin):
             raise DownloadError(
                 f"the download of {pin.url} is damaged or incomplete: it fails its checksum"
             )
@@ -128,6 +149,6 @@ def fetch(pin: Pin, path: Path) -> Path:
     return path
 
 
-def _sha256(path: Path) -> str:
+def _is_intact(path: Path, pin: Pin) -> bool:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return pin.sha256 in (None, hashlib.file_digest(file, "sha256").hexdigest())

@@ -30,7 +30,8 @@ def load_bank(split: str) -> list[Sentence]:
 
     It holds nearly every dev and test sentence of QANom, and its "TQA:" sentences are CC BY-NC.
     """
-    return list(read_bank(data_file(f"qasrl-bank/{_checked(split, 'dev', 'test')}.jsonl.gz")))
+    name = _checked(split, "dev", "expanded-dev", "test")
+    return list(read_bank(data_file(f"qasrl-bank/{name}.jsonl.gz")))
 
 
 CORPORA = {"qanom": load_qanom, "qasrl-gs": load_gold_standard, "qasrl-bank": load_bank}

@@ -82,6 +82,10 @@ def make_component(
     return_all_candidates: bool,
     generate_qas: bool,
     verbs: bool,
+    copula: bool,
+    events_only: bool,
+    context: int,
+    nouns: dict[str, str],
 ) -> QanomComponent:
     from qanom_seq2seq.parser.parser import Parser
 
@@ -92,6 +96,10 @@ def make_component(
         return_all_candidates=return_all_candidates,
         generate_qas=generate_qas,
         verbs=verbs,
+        copula=copula,
+        events_only=events_only,
+        context=context,
+        nouns=nouns,
     )
     return QanomComponent(Parser.load(model, variant=variant, device=device), options)
 

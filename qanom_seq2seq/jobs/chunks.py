@@ -49,7 +49,7 @@ class Task:
             ]
         if record.tokens is None:
             return prepare(record.text)
-        return prepare({"tokens": record.tokens, "predicates": predicates})
+        return prepare({"tokens": record.tokens, "predicates": predicates}, self.options)
 
     def parse(self, parser: "Parser", chunk: Sequence[Record]) -> list[Result]:
         """A result for each record, in order. A bad record does not affect the others."""

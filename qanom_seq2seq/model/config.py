@@ -11,7 +11,7 @@ from typing import Any
 
 from qanom_seq2seq.errors import InputError, ModelError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MODEL_TYPE = "qanom"
 PRETRAINED = Path(__file__).resolve().parents[1] / "pretrained"
 VARIANTS = ("default", "fast")
@@ -22,7 +22,7 @@ RESULTS_FILE = "results.json"
 
 @dataclass(frozen=True)
 class PartConfig:
-    """The detector or the generator."""
+    """A base model, and how it was adapted."""
 
     base: str
     """A Hub id or a folder."""
@@ -31,12 +31,6 @@ class PartConfig:
     """How many layers of the detector, or of the generator's decoder, are kept. None keeps all."""
     rank: int
     """Of the LoRA adapters; 0 if every weight was trained."""
-    threshold: float = 0.5
-    slope: float = 2.0
-    intercept: float = 1.5
-    mass_slope: float = 0.0
-    verb_intercept: float = 0.0
-    """These four make the generator's `score`. Format 1 lacks the last two, which are then 0."""
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -44,16 +38,44 @@ class PartConfig:
             if not isinstance(getattr(self, field.name), kind):
                 raise TypeError(f"{field.name} cannot be {getattr(self, field.name)!r}")
 
+
+@dataclass(frozen=True)
+class DetectorConfig(PartConfig):
+    threshold: float = 0.5
+    has_traits: bool = True
+    """Whether it tells polarity, modality, events and particles. Before format 3 none does."""
+
+
+@dataclass(frozen=True)
+class GeneratorConfig(PartConfig):
+    threshold: float = 0.5
+    slope: float = 2.0
+    intercept: float = 1.5
+    mass_slope: float = 0.0
+    verb_intercept: float = 0.0
+    """These four make `score`. Format 1 lacks the last two, which are then 0."""
+    context_threshold: float = 0.5
+    context_slope: float = 2.0
+    context_intercept: float = 1.5
+
     def score(self, mass: float, pos: str) -> float:
         """The chance that an answer of this probability mass matches a gold answer."""
         logit = self.slope * math.log(mass) + self.mass_slope * mass + self.intercept
-        return 1 / (1 + math.exp(-logit - self.verb_intercept * (pos == "verb")))
+        return _sigmoid(logit + self.verb_intercept * (pos == "verb"))
+
+    def context_score(self, mass: float) -> float:
+        """The same for an answer in an earlier sentence."""
+        return _sigmoid(self.context_slope * math.log(mass) + self.context_intercept)
+
+
+def _sigmoid(logit: float) -> float:
+    return 1 / (1 + math.exp(-logit))
 
 
 @dataclass(frozen=True)
 class ParserConfig:
-    detector: PartConfig
-    generator: PartConfig
+    detector: DetectorConfig
+    generator: GeneratorConfig
 
     @property
     def threshold(self) -> float:
@@ -79,7 +101,12 @@ class ParserConfig:
                     f"{folder} has format version {stored['format_version']}, and this release "
                     f"reads up to {FORMAT_VERSION}; upgrade qanom-seq2seq"
                 )
-            return cls(*(PartConfig(**stored[part]) for part in PARTS))
+            detector = stored["detector"]
+            if stored["format_version"] < 3:
+                names = [field.name for field in fields(PartConfig)]
+                detector = {name: detector[name] for name in (*names, "threshold")}
+                detector["has_traits"] = False
+            return cls(DetectorConfig(**detector), GeneratorConfig(**stored["generator"]))
         except KeyError as error:
             raise ModelError(f"{path} is damaged: it lacks {error}") from None
         except (ValueError, TypeError, AttributeError) as error:
@@ -94,7 +121,7 @@ def weights_file(folder: Path, part: str) -> Path:
     return folder / f"{part}.safetensors"
 
 
-def copy_part(source: Path, folder: Path, part: str) -> PartConfig:
+def copy_part(source: Path, folder: Path, part: str) -> Any:
     """Copy the weights of the detector or the generator, and give the settings they go with."""
     config = getattr(ParserConfig.read(source), part)
     shutil.copyfile(weights_file(source, part), weights_file(folder, part))

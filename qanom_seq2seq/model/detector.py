@@ -11,9 +11,10 @@ from transformers.activations import GELUActivation
 from qanom_seq2seq.errors import ModelError
 from qanom_seq2seq.model import hub
 from qanom_seq2seq.model.batching import Batch, Encoded, map_batches
-from qanom_seq2seq.model.config import PartConfig
+from qanom_seq2seq.model.config import DetectorConfig
 from qanom_seq2seq.model.gelu import Gelu
 from qanom_seq2seq.model.lora import add_adapters, swap_layers
+from qanom_seq2seq.model.traits import Readings, TraitHeads, Traits, likeliest_traits
 from qanom_seq2seq.model.words import Pieces, without_shouting
 from qanom_seq2seq.scheme import Span
 
@@ -35,10 +36,16 @@ class WordScores(NamedTuple):
     noun: float
     verbal: float
     """The probability that the word is a nominalization, given that it is a noun."""
+    traits: Traits = Traits()
+
+
+class DetectorBatch(NamedTuple):
+    text: Batch
+    readings: Readings
 
 
 class Detector(nn.Module):
-    def __init__(self, config: PartConfig, dropout: float = 0.0) -> None:
+    def __init__(self, config: DetectorConfig, dropout: float = 0.0) -> None:
         super().__init__()
         architecture = hub.load_base_config(config)
         if not hasattr(architecture, "attention_probs_dropout_prob"):
@@ -53,6 +60,7 @@ class Detector(nn.Module):
         swap_layers(self.backbone, GELUActivation, lambda _: Gelu())
         add_adapters(self.backbone, config.rank)
         self.head = nn.Linear(architecture.hidden_size, len(Tag))
+        self.traits = TraitHeads(architecture.hidden_size) if config.has_traits else None
 
     def encode(self, words: Sequence[str]) -> Encoded:
         pieces, owners = [*self.pieces.opening], [-1] * len(self.pieces.opening)
@@ -61,35 +69,57 @@ class Detector(nn.Module):
             owners += [index] * (len(pieces) - len(owners))
         return Encoded([*pieces, self.pieces.closing], [*owners, -1])
 
-    def states(self, batch: Batch) -> Tensor:
-        """[rows, words, size]"""
-        return batch.words(self.backbone(input_ids=batch.pieces, attention_mask=batch.mask)[0])
+    def batch(self, texts: Sequence[Sequence[str]]) -> DetectorBatch:
+        text = Batch.of([self.encode(words) for words in texts])
+        return DetectorBatch(text, Readings.of(texts, self.pieces))
 
-    def forward(self, batch: Batch) -> Tensor:
-        """Logits, [rows, words, tags]."""
-        return self.head(self.states(batch)).float()
+    def states(self, batch: DetectorBatch) -> Tensor:
+        """[rows, words, size]"""
+        text = batch.text
+        return text.words(self.backbone(input_ids=text.pieces, attention_mask=text.mask)[0])
+
+    def logits(self, states: Tensor, batch: DetectorBatch) -> dict[str, Tensor]:
+        """For "tag" and for each field of `Traits`, [rows, words, classes]."""
+        logits = {"tag": self.head(states).float()}
+        if self.traits is not None:
+            logits |= self.traits(states, batch.readings, self.backbone.get_input_embeddings())
+        return logits
+
+    def forward(self, batch: DetectorBatch) -> dict[str, Tensor]:
+        return self.logits(self.states(batch), batch)
 
     @torch.inference_mode()
     def score(self, sentences: Sequence[Sequence[str]], batch_size: int) -> list[list[WordScores]]:
         """Scores for every word of sentences of any length."""
         parts = [
-            (number, self.encode(words[seen.start : seen.end]), kept)
+            (number, words[seen.start : seen.end], kept)
             for number, words in enumerate(sentences)
             for seen, kept in windows(len(words))
         ]
-        rows = [encoded for _, encoded, _ in parts]
-        results = map_batches(self._score_batch, rows, lambda row: len(row.pieces), batch_size)
+        texts = [words for _, words, _ in parts]
+        results = map_batches(self._score_batch, texts, self.length, batch_size)
         scores: list[list[WordScores]] = [[] for _ in sentences]
         for (number, _, kept), result in zip(parts, results, strict=True):
-            scores[number] += map(WordScores._make, result[kept])
+            scores[number] += result[kept]
         return scores
 
-    def _score_batch(self, rows: list[Encoded]) -> list[list[list[float]]]:
-        logits = self(Batch.of(rows).to(self.head.weight.device))
-        tags = logits.softmax(-1)
+    def length(self, words: Sequence[str]) -> int:
+        return len(self.encode(words).pieces)
+
+    def _score_batch(self, texts: list[Sequence[str]]) -> list[list[WordScores]]:
+        device, (text, readings) = self.head.weight.device, self.batch(texts)
+        logits = self(DetectorBatch(text.to(device), readings.to(device)))
+        tags = logits.pop("tag")
+        verbal = (tags[..., Tag.VERBAL_NOUN] - tags[..., Tag.NOUN]).sigmoid()
+        tags = tags.softmax(-1)
         noun = tags[..., Tag.NOUN] + tags[..., Tag.VERBAL_NOUN]
-        verbal = (logits[..., Tag.VERBAL_NOUN] - logits[..., Tag.NOUN]).sigmoid()
-        return torch.stack([tags[..., Tag.VERB], noun, verbal], -1).tolist()
+        rows = torch.stack([tags[..., Tag.VERB], noun, verbal], -1).tolist()
+        if not logits:
+            return [[WordScores(*word) for word in row] for row in rows]
+        return [
+            [WordScores._make((*word, traits)) for word, traits in zip(row, own, strict=True)]
+            for row, own in zip(rows, likeliest_traits(logits), strict=True)
+        ]
 
 
 def windows(length: int) -> Iterator[tuple[Span, slice]]:

@@ -1,11 +1,13 @@
 """What the generator reads and writes, in training and inference alike.
 
-It reads `verb : words [ predicate ] words`. For each answer it writes a role, and then a question
-of that role in the words of the grammar. Stored models depend on the order of `ROLES` and `WORDS`.
+It reads `verb : words [ predicate ] words`, with an end token after each earlier sentence. For each
+answer it writes a role, and then a question of that role in the words of the grammar. Stored models
+depend on the order of `ROLES` and `WORDS`.
 """
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import torch
@@ -16,6 +18,7 @@ from qanom_seq2seq.model.words import Pieces, without_shouting
 from qanom_seq2seq.scheme import Predicate, Question, Span, grammar
 from qanom_seq2seq.scheme.grammar import PREPOSITIONS, WORDS, State
 from qanom_seq2seq.scheme.question import ADJUNCT_WH
+from qanom_seq2seq.scheme.wording import Wording
 
 WINDOW_WORDS = 128
 WORD_PIECES = 12
@@ -35,7 +38,7 @@ ROLE_IDS = {role: index for index, role in enumerate(ROLES)}
 WORD_IDS = {word: index for index, word in enumerate(WORDS)}
 
 
-class Source(NamedTuple):
+class Prompt(NamedTuple):
     """One predicate in its window. The encoded words count from the window's start."""
 
     encoded: Encoded
@@ -45,22 +48,29 @@ class Source(NamedTuple):
     """The pieces of the verb."""
 
 
-class SourceFormat:
+class PromptFormat:
     def __init__(self, pieces: Pieces) -> None:
         self.pieces = pieces
         self._colon, self._open, self._close = map(pieces.verbatim, ":[]")
 
-    def __call__(self, tokens: Sequence[str], predicate: Predicate) -> Source:
-        window = window_around(predicate.index, len(tokens))
-        marked, verb = predicate.index - window.start, self.pieces(predicate.verb_form)
+    def __call__(
+        self, tokens: Sequence[str], predicate: Predicate, context: Sequence[Sequence[str]] = ()
+    ) -> Prompt:
+        """`context` is the sentences before, whose words then come first in every count."""
+        words = [word for sentence in (*context, tokens) for word in without_shouting(sentence)]
+        marked = len(words) - len(tokens) + predicate.index
+        ends = set(accumulate(map(len, context)))
+        window, verb = window_around(marked, len(words)), self.pieces(predicate.verb_form)
         runs = [(-1, verb + self._colon)]
-        for index, word in enumerate(without_shouting(tokens[window.start : window.end])):
-            run = (index, self.pieces(word))
+        for index in range(*window):
+            if index in ends:
+                runs.append((-1, [self.pieces.closing]))
+            run = (index - window.start, self.pieces(words[index]))
             runs += [(-1, self._open), run, (-1, self._close)] if index == marked else [run]
         runs.append((-1, [self.pieces.closing]))
         pieces = [piece for _, run in runs for piece in run]
         owners = [owner for owner, run in runs for _ in run]
-        return Source(Encoded(pieces, owners), window, marked, verb)
+        return Prompt(Encoded(pieces, owners), window, marked - window.start, verb)
 
 
 def window_around(index: int, length: int) -> Span:
@@ -68,9 +78,15 @@ def window_around(index: int, length: int) -> Span:
     return Span(start, min(length, start + WINDOW_WORDS))
 
 
-def allowed_words(state: State, role: str) -> Tensor:
-    """A mask over `WORDS`: those after which the question can still end in the given role."""
-    return _mask(grammar.words_towards(state, role))
+def allowed_words(state: State, role: str, wording: Wording) -> Tensor:
+    """A mask over `WORDS`: those after which the question can still have this role and wording."""
+    return _mask(wording.narrowed(state, grammar.words_towards(state, role)))
+
+
+@cache
+def allowed_roles(wording: Wording) -> Tensor:
+    """A mask over `ROLES`."""
+    return torch.tensor([wording.admits(role) for role in ROLES])
 
 
 @cache
@@ -92,8 +108,9 @@ def target(question: Question) -> Target | None:
     final = grammar.walk(words)
     if final is None or (role := final.question.role) not in ROLE_IDS:
         return None
+    wording = Wording(final.question.is_negated, final.question.modality)
     state, allowed = grammar.START, []
     for word in words:
-        allowed.append(allowed_words(state, role))
+        allowed.append(allowed_words(state, role, wording))
         state = grammar.arcs(state)[word]
     return Target(ROLE_IDS[role], [WORD_IDS[word] for word in words], torch.stack(allowed))

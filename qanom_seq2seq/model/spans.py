@@ -1,21 +1,14 @@
-"""Answers: a probability for every run of words, and the choice of a few that do not overlap."""
+"""For every run of words, the probability that it is an answer."""
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from qanom_seq2seq.model.gelu import Gelu
 from qanom_seq2seq.scheme import Span
 
-MATCHING_IOU = 0.3
-"""Spans that overlap this much count as the same answer, as they do for the scorer."""
-
 _HIDDEN = 192
 _WIDEST = 31
 _FARTHEST = 16
-_NEGLIGIBLE = 0.002
-_MOST_CANDIDATES = 256
 
 
 class SpanScorer(nn.Module):
@@ -62,31 +55,3 @@ def span_count(length: int) -> int:
 def span_index(span: Span) -> int:
     """Where `all_spans` lists a span."""
     return span_count(span.end - 1) + span.start
-
-
-def choose_spans(probabilities: NDArray[np.float32], least_mass: float) -> list[tuple[Span, float]]:
-    """Spans that do not overlap, each with its mass: how many gold answers it can expect to match.
-
-    Annotators differ on where an answer ends, so its probability is spread over similar spans. The
-    chosen span takes the mass of those that match it. Weighing that mass by the span's own
-    probability prefers a natural phrase to one that only hedges between several.
-    """
-    likely = np.flatnonzero(probabilities > _NEGLIGIBLE)
-    likely = likely[np.argsort(-probabilities[likely], kind="stable")[:_MOST_CANDIDATES]]
-    own = probabilities[likely]
-    end = ((np.sqrt(8 * likely + 1) + 1) // 2).astype(int)
-    start = likely - end * (end - 1) // 2
-    shared = np.minimum.outer(end, end) - np.maximum.outer(start, start)
-    matches = shared / (np.maximum.outer(end, end) - np.minimum.outer(start, start)) >= MATCHING_IOU
-
-    chosen: list[tuple[Span, float]] = []
-    unclaimed, free = own.copy(), np.ones(len(likely), dtype=bool)
-    while True:
-        mass = matches @ unclaimed
-        free &= mass >= least_mass
-        if not free.any():
-            return sorted(chosen)
-        best = np.argmax(np.where(free, mass.clip(max=1) * np.sqrt(own), -1))
-        chosen.append((Span(int(start[best]), int(end[best])), float(mass[best])))
-        unclaimed[matches[best]] = 0
-        free &= shared[best] <= 0

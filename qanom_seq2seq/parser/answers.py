@@ -3,13 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from qanom_seq2seq.model.generator import Argument
-from qanom_seq2seq.scheme import QA, Predicate, Span
+from qanom_seq2seq.parser.query import Argument, Query
+from qanom_seq2seq.scheme import QA, Span
 from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.text.lexicon import modifier_length
+from qanom_seq2seq.text.valency import mended
 
-LEAST_POSSESSOR_SCORE = 0.1
-_POSSESSIVES = {"my", "your", "his", "her", "its", "our", "their"}
 _CLOSING = {"(": ")", "[": "]", "-LRB-": "-RRB-", "“": "”", "‘": "’", "``": "''", '"': '"'}
+
+
+def tidy(arguments: Sequence[Argument], query: Query, opening: Mapping[int, int]) -> list[Argument]:
+    """Every rule about the answers in a predicate's own sentence, whose `openings` are given."""
+    verb = query.predicate.verb_form
+    arguments = [(mended(question, verb), answer) for question, answer in arguments]
+    arguments = with_modifier(with_closing_marks(arguments, opening), query)
+    return without_repeats(arguments, query.tokens)
 
 
 def openings(tokens: Sequence[str]) -> dict[int, int]:
@@ -24,7 +32,7 @@ def openings(tokens: Sequence[str]) -> dict[int, int]:
     return found
 
 
-def closed(arguments: Sequence[Argument], opening: Mapping[int, int]) -> list[Argument]:
+def with_closing_marks(arguments: Sequence[Argument], opening: Mapping[int, int]) -> list[Argument]:
     """An answer takes the next marks if they close its own, and never starts with a closing one."""
     result = []
     for question, answer in arguments:
@@ -38,28 +46,14 @@ def closed(arguments: Sequence[Argument], opening: Mapping[int, int]) -> list[Ar
     return result
 
 
-def possessor(predicate: Predicate, tokens: Sequence[str]) -> Span | None:
-    """The pronoun in "her departure"."""
-    index = predicate.index
-    if predicate.pos == "noun" and index and tokens[index - 1].lower() in _POSSESSIVES:
-        return Span(index - 1, index)
-    return None
-
-
-def with_possessor(arguments: Sequence[Argument], pronoun: Span, floor: float) -> list[Argument]:
-    """Raise the pronoun's score to `floor`, unless another answer that reaches it has its role.
-
-    Annotators mostly answer with the name that such a pronoun stands for, so the model learnt to
-    score the pronoun low, even where the sentence has no such name.
-    """
-    taken = {argument[0].role for argument in arguments if _score(argument) >= floor}
-    raised = []
-    for question, answer in arguments:
-        is_needed = answer.span == pronoun and question.role not in taken
-        if is_needed and _score((question, answer)) >= LEAST_POSSESSOR_SCORE:
-            answer = replace(answer, score=floor)
-        raised.append((question, answer))
-    return raised
+def with_modifier(arguments: Sequence[Argument], query: Query) -> list[Argument]:
+    """As an answer of its own, "lithium-induced" means "lithium"."""
+    index = query.predicate.index
+    length = modifier_length(query.tokens[index], query.predicate.verb_form)
+    return [
+        (question, replace(answer, length=length) if answer.span == (index, index + 1) else answer)
+        for question, answer in arguments
+    ]
 
 
 def without_repeats(arguments: Sequence[Argument], tokens: Sequence[str]) -> list[Argument]:
@@ -71,13 +65,12 @@ def without_repeats(arguments: Sequence[Argument], tokens: Sequence[str]) -> lis
     return [argument for argument in arguments if argument[1] in surest.values()]
 
 
-def as_qas(arguments: Sequence[Argument], verb: str, threshold: float) -> tuple[QA, ...]:
+def as_qas(arguments: Sequence[Argument], verb: str) -> tuple[QA, ...]:
     """Answers whose questions differ only in tense or voice share the surest one's wording."""
     groups: dict[tuple[str | bool, ...], list[Argument]] = {}
     for question, answer in arguments:
-        if _score((question, answer)) >= threshold:
-            key = (question.role, question.wh, question.prep, question.is_negated)
-            groups.setdefault(key, []).append((question, answer))
+        key = (question.role, question.wh, question.prep, question.is_negated)
+        groups.setdefault(key, []).append((question, answer))
     qas = []
     for group in groups.values():
         question, _ = max(group, key=_score)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 
@@ -15,15 +15,23 @@ from qanom_seq2seq.model.config import ParserConfig, copy_model, digest, weights
 from qanom_seq2seq.model.detector import Detector
 from qanom_seq2seq.model.generator import Generator
 from qanom_seq2seq.model.lora import load_trained, merge_adapters
-from qanom_seq2seq.parser.request import Options, Request, prepare
-from qanom_seq2seq.parser.steps import detect, generate
+from qanom_seq2seq.parser.arguments import generate
+from qanom_seq2seq.parser.context import with_context
+from qanom_seq2seq.parser.predicates import describe, detect
+from qanom_seq2seq.parser.query import Context
+from qanom_seq2seq.parser.request import DEFAULTS, Options, Request, prepare
 from qanom_seq2seq.scheme import Document, Sentence
 
 Part = TypeVar("Part", Detector, Generator)
 Input = str | Mapping[str, Any] | Request
 
 _BATCHES_READ_AHEAD = 8
-_DEFAULTS = Options()
+
+
+class _Job(NamedTuple):
+    sentence: Sentence
+    detect: bool
+    context: Context
 
 
 class Parser:
@@ -61,31 +69,36 @@ class Parser:
             part.backbone.to(torch.bfloat16)
         return part
 
-    def parse(self, inputs: Iterable[Input], options: Options = _DEFAULTS) -> Iterator[Document]:
+    def parse(self, inputs: Iterable[Input], options: Options = DEFAULTS) -> Iterator[Document]:
         """Parse lazily and in order, reading ahead enough to fill batches of like lengths."""
         size = options.batch_size * _BATCHES_READ_AHEAD
-        for requests in _groups(map(prepare, inputs), size):
-            work = ((s, request.detect) for request in requests for s in request.document.sentences)
+        for requests in _groups((prepare(item, options) for item in inputs), size):
+            work = (job for request in requests for job in _jobs(request, options.context))
             chunks = iter(lambda: list(islice(work, size)), [])  # noqa: B023
             parsed = chain.from_iterable(self._parse(chunk, options) for chunk in chunks)
             for request in requests:
                 sentences = tuple(islice(parsed, len(request.document.sentences)))
                 yield replace(request.document, sentences=sentences)
 
-    def _parse(self, work: list[tuple[Sentence, bool]], options: Options) -> list[Sentence]:
-        detected = iter(self.detect([sentence for sentence, wanted in work if wanted], options))
-        sentences = [next(detected) if wanted else sentence for sentence, wanted in work]
-        return self.generate(sentences, options) if options.generate_qas else sentences
+    def _parse(self, jobs: list[_Job], options: Options) -> list[Sentence]:
+        found = iter(self.detect([job.sentence for job in jobs if job.detect], options))
+        given = [job.sentence for job in jobs if not job.detect]
+        described = iter(describe(self.detector, given, options))
+        sentences = [next(found if job.detect else described) for job in jobs]
+        if not options.generate_qas:
+            return sentences
+        sentences = generate(self.generator, sentences, options)
+        return with_context(self.generator, sentences, [job.context for job in jobs], options)
 
-    def detect(self, sentences: Sequence[Sentence], options: Options = _DEFAULTS) -> list[Sentence]:
+    def detect(self, sentences: Sequence[Sentence], options: Options = DEFAULTS) -> list[Sentence]:
         """The sentences with the predicates that the detector finds."""
         return detect(self.detector, sentences, options)
 
     def generate(
-        self, sentences: Sequence[Sentence], options: Options = _DEFAULTS
+        self, sentences: Sequence[Sentence], options: Options = DEFAULTS
     ) -> list[Sentence]:
         """The sentences with questions and answers for the verbal predicates that they carry."""
-        return generate(self.generator, sentences, options)
+        return generate(self.generator, describe(self.detector, sentences, options), options)
 
     def save(self, folder: Path) -> None:
         """Write a model folder, with its card."""
@@ -106,6 +119,13 @@ def choose_device(device: str | int | torch.device | None) -> torch.device:
     except (RuntimeError, AssertionError, TypeError, ImportError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"cannot use the device {str(device)!r}: {cause}") from None
+
+
+def _jobs(request: Request, context: int) -> Iterator[_Job]:
+    sentences = request.document.sentences
+    for number, sentence in enumerate(sentences):
+        earlier = sentences[max(0, number - context) : number]
+        yield _Job(sentence, request.detect, tuple(s.tokens for s in earlier))
 
 
 def _groups(requests: Iterable[Request], sentences: int) -> Iterator[list[Request]]:

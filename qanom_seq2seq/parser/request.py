@@ -1,18 +1,30 @@
 """What a caller asks of the parser, checked before any model sees it. No torch."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
 from qanom_seq2seq.errors import InputError, InputTypeError
 from qanom_seq2seq.scheme import Document, Pos, Predicate
 from qanom_seq2seq.text.inflection import verb_lemma
-from qanom_seq2seq.text.lexicon import verb_for_noun
+from qanom_seq2seq.text.lexicon import is_known_verb, verb_for_noun
+from qanom_seq2seq.text.lexicon.suffixes import plurals
 from qanom_seq2seq.text.segment import segment
+from qanom_seq2seq.text.tables import plain
 
 MAX_CHARACTERS = 50_000_000
 """The longest single input. Its parse is held in memory whole."""
+MAX_CONTEXT = 10
+"""More sentences than fit the generator's window."""
+_NOUNS_EXAMPLE = 'a dictionary like {"coup": "overthrow"}'
+
+
+def _typed(name: str, value: Any, kind: type, described: str) -> Any:
+    if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
+        raise InputTypeError(f"{name} must be {described}, not {type(value).__name__}")
+    return value
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,11 @@ class Options:
     return_all_candidates: bool = False
     generate_qas: bool = True
     verbs: bool = False
+    copula: bool = False
+    events_only: bool = False
+    context: int = 0
+    nouns: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The user's own nouns, each with its verb."""
 
     def __post_init__(self) -> None:
         for name in ("threshold", "answer_threshold"):
@@ -33,15 +50,34 @@ class Options:
                 raise InputError(f"{name} must be between 0 and 1, not {value}")
         if _typed("batch_size", self.batch_size, Integral, "an integer") < 1:
             raise InputError(f"batch_size must be at least 1, not {self.batch_size}")
-        for name in ("return_all_candidates", "generate_qas", "verbs"):
+        if not 0 <= _typed("context", self.context, Integral, "an integer") <= MAX_CONTEXT:
+            raise InputError(f"context must be from 0 to {MAX_CONTEXT}, not {self.context}")
+        for name in ("return_all_candidates", "generate_qas", "verbs", "copula", "events_only"):
             _typed(name, getattr(self, name), bool, "True or False")
+        for noun, verb in _typed("nouns", self.nouns, Mapping, _NOUNS_EXAMPLE).items():
+            if len(_typed("a noun", noun, str, "a string").split()) != 1:
+                raise InputError(f"a noun must be one word, not {noun!r}")
+            if not _typed(f"the verb of {noun!r}", verb, str, "a string").strip():
+                raise InputError(f"the noun {noun!r} has no verb")
+
+    def own_verb(self, noun: str) -> str | None:
+        """The verb that the user gave for a noun, singular or plural, in any letter case."""
+        return self._own_verbs.get(plain(noun)) if self.nouns else None
+
+    @cached_property
+    def _own_verbs(self) -> dict[str, str]:
+        verbs = {plain(n.strip()): " ".join(plain(v).split()) for n, v in self.nouns.items()}
+        return {form: verb for noun, verb in verbs.items() for form in plurals(noun)} | verbs
 
     def updated(self, **options: Any) -> "Options":
-        known = [field.name for field in fields(self)]
+        known = [option.name for option in fields(self)]
         for name in options:
             if name not in known:
                 raise InputTypeError(f"unknown option {name!r}; the options are {', '.join(known)}")
         return replace(self, **options)
+
+
+DEFAULTS = Options()
 
 
 @dataclass(frozen=True)
@@ -52,7 +88,7 @@ class Request:
     detect: bool = True
 
 
-def prepare(item: "str | Mapping[str, Any] | Request") -> Request:
+def prepare(item: "str | Mapping[str, Any] | Request", options: Options = DEFAULTS) -> Request:
     """Check and segment a text, a tokenised sentence or a row of the dataset."""
     if isinstance(item, Request):
         return item
@@ -73,16 +109,12 @@ def prepare(item: "str | Mapping[str, Any] | Request") -> Request:
         given = [item]
     else:
         return Request(Document.from_tokens(tokens))
-    predicates = [_given_predicate(entry, tokens) for entry in given]
+    predicates = [_given_predicate(entry, tokens, options) for entry in given]
     return Request(Document.from_tokens(tokens, predicates), detect=False)
 
 
-def find_verb(word: str, pos: Pos) -> str:
-    """The verb to ask questions with. A noun that the lexicon lacks stands for itself."""
-    return (verb_for_noun(word) if pos == "noun" else None) or verb_lemma(word)
-
-
-def _given_predicate(entry: Any, tokens: list[str]) -> Predicate:
+def _given_predicate(entry: Any, tokens: list[str], options: Options) -> Predicate:
+    """Its verb is empty where the detector is to choose one."""
     _typed("a predicate", entry, Mapping, 'like {"predicate_idx": 3}')
     if "predicate_idx" not in entry:
         raise InputError(f'a predicate needs "predicate_idx"; this one has {list(entry)}')
@@ -96,7 +128,11 @@ def _given_predicate(entry: Any, tokens: list[str]) -> Predicate:
     verb = "" if verb is None else _typed("verb_form", verb, str, "a string").strip()
     if not verb and not tokens[index].strip():
         raise InputError(f"predicate_idx {index} points at an empty token")
-    return Predicate(index, verb or find_verb(tokens[index], pos), pos)
+    word = tokens[index]
+    is_known = options.own_verb(word) or verb_for_noun(word) or is_known_verb(verb_lemma(word))
+    if pos == "noun" and not (verb or is_known):
+        raise InputError(f'no verb is known for the noun {word!r}; give its "verb_form"')
+    return Predicate(index, verb, pos)
 
 
 def _listed(key: str, item: Mapping[str, Any]) -> list[Any]:
@@ -104,12 +140,6 @@ def _listed(key: str, item: Mapping[str, Any]) -> list[Any]:
     if isinstance(value, str | bytes | Mapping | set) or not isinstance(value, Iterable):
         raise InputTypeError(f'"{key}" must be a list, not {type(value).__name__}')
     return list(value)
-
-
-def _typed(name: str, value: Any, kind: type, described: str) -> Any:
-    if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
-        raise InputTypeError(f"{name} must be {described}, not {type(value).__name__}")
-    return value
 
 
 def _check_size(characters: int) -> None:

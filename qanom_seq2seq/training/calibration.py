@@ -2,27 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit, logit
 
-from qanom_seq2seq.model.config import PartConfig
+from qanom_seq2seq.corpora.tne import LinkedDocument
+from qanom_seq2seq.model.config import DetectorConfig, GeneratorConfig
 from qanom_seq2seq.model.detector import Detector
-from qanom_seq2seq.model.generator import Generator, Query
+from qanom_seq2seq.model.generator import Generator
+from qanom_seq2seq.parser.arguments import ask, generate, verbal_queries, with_arguments
+from qanom_seq2seq.parser.context import with_context
+from qanom_seq2seq.parser.predicates import detect
 from qanom_seq2seq.parser.request import Options
-from qanom_seq2seq.parser.steps import detect, verbal_predicates, with_arguments
-from qanom_seq2seq.scheme import Sentence
+from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.scoring import score
+from qanom_seq2seq.scoring.links import link_outcomes
 from qanom_seq2seq.scoring.matching import maximum_matching
+from qanom_seq2seq.text.lexicon import verb_for_noun
+from qanom_seq2seq.training.span_labels import CONTEXT, context_of
 
 Scores = dict[str, float]
 
 FEWEST_PREDICATES = 100
 """A smaller dev set would choose by chance, so the model keeps the settings that it has."""
+CONTEXT_PRECISION = 0.8
 _THRESHOLDS = [step / 100 for step in range(20, 71, 2)]
 
 
-def calibrate_detector(detector: Detector, dev: Sequence[Sentence]) -> tuple[PartConfig, Scores]:
+def calibrate_detector(
+    detector: Detector, dev: Sequence[Sentence]
+) -> tuple[DetectorConfig, Scores]:
     """The threshold with the best sum of accuracy and F1 on the labelled nominal candidates."""
     gold = with_pos(dev, "noun")
     found = detect(detector, gold, Options(return_all_candidates=True))
@@ -37,23 +49,28 @@ def calibrate_detector(detector: Detector, dev: Sequence[Sentence]) -> tuple[Par
     return config, scores(config.threshold) if gold else {}
 
 
-def calibrate_generator(generator: Generator, dev: Sequence[Sentence]) -> tuple[PartConfig, Scores]:
+def calibrate_generator(
+    generator: Generator, dev: Sequence[Sentence]
+) -> tuple[GeneratorConfig, Scores]:
     """Fit answer scores to the chance of a match, then take the threshold with the best UA + LA."""
-    predicates = verbal_predicates(dev)
-    # Until `rescored`, an answer's score is its probability mass.
-    queries = [Query(generator.format(tokens, p), float, 0.0) for tokens, p in predicates]
-    found = generator.generate(queries, Options().batch_size)
+    queries = verbal_queries(dev)
+    found = ask(generator, queries, Options().batch_size)  # Each score is the generator's own.
 
-    def rescored(config: PartConfig) -> list[Sentence]:
+    def rescored(config: GeneratorConfig) -> list[Sentence]:
         arguments = (
-            [(question, replace(a, score=config.score(a.score or 0, p.pos))) for question, a in own]
-            for (_, p), own in zip(predicates, found, strict=True)
+            [
+                (question, replace(answer, score=score))
+                for question, answer in own
+                if (score := config.score(answer.score or 0, query.predicate.pos))
+                >= config.threshold
+            ]
+            for query, own in zip(queries, found, strict=True)
         )
-        return with_arguments(dev, arguments, config.threshold, config.threshold)
+        return with_arguments(dev, arguments)
 
     config = generator.config
-    if any(found) and len(predicates) >= FEWEST_PREDICATES:
-        config = _fitted(config, with_arguments(dev, found, 0.0, 0.0), dev)
+    if any(found) and len(queries) >= FEWEST_PREDICATES:
+        config = _fitted(config, with_arguments(dev, found), dev)
         curve = [_argument_scores(rescored(replace(config, threshold=t)), dev) for t in _THRESHOLDS]
         config = replace(config, threshold=_best(curve))
     parsed = rescored(config)
@@ -61,8 +78,10 @@ def calibrate_generator(generator: Generator, dev: Sequence[Sentence]) -> tuple[
     return config, nouns | {f"verb_{key}": value for key, value in verbs.items()}
 
 
-def _fitted(config: PartConfig, masses: Sequence[Sentence], dev: Sequence[Sentence]) -> PartConfig:
-    """The coefficients of `PartConfig.score` under which dev's matches are likeliest."""
+def _fitted(
+    config: GeneratorConfig, masses: Sequence[Sentence], dev: Sequence[Sentence]
+) -> GeneratorConfig:
+    """The coefficients of `GeneratorConfig.score` under which dev's matches are likeliest."""
     mass, matched, is_verb = np.array(
         [
             (*outcome, pos == "verb")
@@ -73,13 +92,54 @@ def _fitted(config: PartConfig, masses: Sequence[Sentence], dev: Sequence[Senten
     # A dev set of nouns alone, or of verbs alone, says nothing of their difference.
     features = np.stack([np.log(mass), mass, np.ones_like(mass), is_verb * (not is_verb.all())], 1)
 
-    def loss(weights: np.ndarray) -> float:
-        return np.logaddexp(0, (1 - 2 * matched) * (features @ weights)).mean()
-
     bounds = [(0.1, 5), (0, 10), (-10, 10), (-10, 10)]  # The score rises with the mass.
-    weights = minimize(loss, [1.0, 0.0, 0.0, 0.0], bounds=bounds).x.round(4).tolist()
     names = ("slope", "mass_slope", "intercept", "verb_intercept")
-    return replace(config, **dict(zip(names, weights, strict=True)))
+    return replace(config, **dict(zip(names, _logistic(features, matched, bounds), strict=True)))
+
+
+def _logistic(
+    features: np.ndarray, outcomes: np.ndarray, bounds: Sequence[tuple[float, float]]
+) -> list[Any]:
+    def loss(weights: np.ndarray) -> float:
+        return np.logaddexp(0, (1 - 2 * outcomes) * (features @ weights)).mean()
+
+    return minimize(loss, np.eye(len(bounds))[0], bounds=bounds).x.round(4).tolist()
+
+
+def calibrate_context(
+    generator: Generator, dev: Sequence[LinkedDocument]
+) -> tuple[GeneratorConfig, Scores]:
+    """Fit earlier answers' scores to the chance that TNE links them to their noun.
+
+    The threshold is the lowest at which `CONTEXT_PRECISION` of them are linked.
+    """
+    config, documents = generator.config, list(map(_with_anchor_nouns, dev))
+    sentences = generate(generator, [s for document in documents for s in document], Options())
+    contexts = [context_of(document, n) for document in documents for n in range(len(document))]
+    parsed = iter(with_context(generator, sentences, contexts, Options(answer_threshold=0)))
+    outcomes = link_outcomes([list(islice(parsed, len(d))) for d in documents], dev, CONTEXT)
+    if len(outcomes.answers) < FEWEST_PREDICATES:
+        return config, {}
+    scores, linked = np.array(outcomes.answers).T
+    least = min((s for s in scores if linked[scores >= s].mean() >= CONTEXT_PRECISION), default=0.5)
+    # The scores so far come from the old curve, whose logit is linear in the mass's logarithm.
+    features = np.stack([logit(scores), np.ones_like(scores)], 1)
+    slope, intercept = _logistic(features, linked, [(0.05, 5), (-10, 10)])
+    config = replace(
+        config,
+        context_slope=round(slope * config.context_slope, 4),
+        context_intercept=round(slope * config.context_intercept + intercept, 4),
+        context_threshold=round(float(expit(slope * logit(least) + intercept)), 2),
+    )
+    return config, outcomes.at(least)
+
+
+def _with_anchor_nouns(linked: LinkedDocument) -> list[Sentence]:
+    def nouns(number: int, sentence: Sentence) -> tuple[Predicate, ...]:
+        words = (item for item in enumerate(sentence.tokens) if (number, item[0]) in linked.anchors)
+        return tuple(Predicate(i, verb) for i, word in words if (verb := verb_for_noun(word)))
+
+    return [replace(s, predicates=nouns(n, s)) for n, s in enumerate(linked.document.sentences)]
 
 
 def answer_outcomes(

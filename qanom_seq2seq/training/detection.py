@@ -1,70 +1,40 @@
-"""The detector's task. Each corpus says something different about a word, so a label is a set."""
+"""The detector's task: each word's tag and traits, from labels and from teachers."""
 
 import random
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
-from qanom_seq2seq.formats.conllu import Word
-from qanom_seq2seq.model.batching import Batch, padded
-from qanom_seq2seq.model.detector import Detector, Tag, windows
-from qanom_seq2seq.scheme import Predicate, Sentence
-from qanom_seq2seq.text.lexicon import verb_for_noun
-from qanom_seq2seq.training.data import Data
+from qanom_seq2seq.model.detector import Detector, DetectorBatch, Tag, windows
+from qanom_seq2seq.model.traits import Traits, classes
+from qanom_seq2seq.training.data import DENSE_REPEATS, Data
+from qanom_seq2seq.training.leanings import Leanings
+from qanom_seq2seq.training.word_labels import (
+    LabelledWords,
+    WordLabel,
+    from_annotation,
+    from_plain,
+    from_treebank,
+)
 
-# Sets of tags, as bits.
-OTHER, VERB, NOUN, VERBAL_NOUN = (1 << tag for tag in Tag)
-ANY = OTHER | VERB | NOUN | VERBAL_NOUN
-
-_UNLABELLED_WEIGHT = 0.3
+_OTHER_WORD_WEIGHT = 0.3
+_TRAIT_WEIGHT = 0.5
 _MISTAGGED_CREDIT = 0.3
 """QANom's tagger took some verbs for nouns, so "verb" earns this share of a candidate's label."""
 _LOWER_CASE_SHARE = 0.08
 _TITLE_CASE_SHARE = 0.04
-
-
-class Label(NamedTuple):
-    tags: int
-    annotator: str = ""
-    """Who judged the candidate, if one person did."""
-
-
-class Example(NamedTuple):
-    words: tuple[str, ...]
-    labels: tuple[Label, ...]
+_UNKNOWN = -1
 
 
 class DetectionBatch(NamedTuple):
-    texts: list[Batch]
+    texts: list[DetectorBatch]
     """For the model, then for each teacher."""
-    tags: Tensor
-    """[rows, words], with 0 for padding."""
-    annotators: Tensor
-    """[rows, words], with 0 for nobody."""
-
-
-class Leanings(nn.Module):
-    """How far each annotator leans from their mean toward calling a noun verbal.
-
-    QANom's two busiest annotators said so of 21% and 51% of their candidates. These weights take
-    up that difference, so the detector learns what the annotators share. They are not kept.
-    """
-
-    def __init__(self, annotators: Iterable[str], size: int) -> None:
-        super().__init__()
-        self.numbers = {name: number for number, name in enumerate(sorted({"", *annotators}))}
-        self.weight = nn.Parameter(torch.zeros(len(self.numbers) - 1, size))
-
-    def forward(self, tags: Tensor, states: Tensor, annotators: Tensor) -> Tensor:
-        """Log-probabilities of the tags as each word's annotator has them. P(noun) is unchanged."""
-        leanings = nn.functional.linear(states, self.weight - self.weight.mean(0)).float()
-        own = nn.functional.pad(leanings, (1, 0)).gather(-1, annotators[..., None])
-        others, nouns = tags.split(Tag.NOUN, -1)
-        leaning = (nouns + nn.functional.pad(own, (1, 0))).log_softmax(-1)
-        return torch.cat([others, nouns.logsumexp(-1, keepdim=True) + leaning], -1)
+    labels: Tensor
+    """[rows, words, 3 + traits]: tags, is_candidate, annotator, traits; padded with -1."""
 
 
 class DetectionTask(nn.Module):
@@ -73,101 +43,89 @@ class DetectionTask(nn.Module):
         self.model, self.teachers = model, nn.ModuleList(teachers)
         self.leanings = Leanings((), model.head.in_features)
 
-    def stages(self, data: Data) -> tuple[list[Example], list[Example]]:
+    def stages(self, data: Data) -> tuple[list[LabelledWords], list[LabelledWords]]:
         """The examples of the main stage, and of the dense one."""
-        sparse = _examples(data.train, is_dense=False)
-        dense = _examples(data.dense, is_dense=True)
-        tagged = [
-            Example(tree.tokens, tuple(Label(_tagged(word)) for word in tree.words))
-            for tree in data.tagged
-        ]
-        unlabelled = [Example(s.tokens, (Label(ANY),) * len(s.tokens)) for s in data.unlabelled]
+        sparse = from_annotation(data.train, is_dense=False)
+        dense = from_annotation(data.dense, is_dense=True)
+        dense += [from_plain(s) for passage in data.plain for s in passage] * DENSE_REPEATS
+        others = list(map(from_treebank, data.treebank))
+        if self.teachers:
+            texts = (sentence.tokens for sentence in data.texts_to_teach())
+            others += [LabelledWords(words, (WordLabel(),) * len(words)) for words in texts]
         annotators = (label.annotator for example in sparse for label in example.labels)
         self.leanings = Leanings(annotators, self.model.head.in_features)
-        return _in_windows([*sparse, *dense, *tagged, *unlabelled]), _in_windows(dense)
+        return list(_in_windows([*sparse, *dense, *others])), list(_in_windows(dense))
 
-    def length(self, example: Example) -> int:
-        return len(self.model.encode(example.words).pieces)
+    def length(self, example: LabelledWords) -> int:
+        return self.model.length(example.words)
 
-    def collate(self, examples: list[Example]) -> DetectionBatch:
+    def collate(self, examples: list[LabelledWords]) -> DetectionBatch:
         texts = [_recased(example.words) for example in examples]
-        readers = [self.model, *self.teachers]
-        numbers = self.leanings.numbers
+        rows = [torch.tensor(list(map(self._numbers, labels))) for _, labels in examples]
         return DetectionBatch(
-            [Batch.of([reader.encode(words) for words in texts]) for reader in readers],
-            padded([[label.tags for label in labels] for _, labels in examples], 0),
-            padded([[numbers[label.annotator] for label in labels] for _, labels in examples], 0),
+            [reader.batch(texts) for reader in (self.model, *self.teachers)],
+            pad_sequence(rows, batch_first=True, padding_value=_UNKNOWN),
         )
 
+    def _numbers(self, label: WordLabel) -> list[int]:
+        annotator = self.leanings.numbers[label.annotator]
+        return [label.tags, label.is_candidate, annotator, *classes(label.traits, _UNKNOWN)]
+
     def forward(self, batch: DetectionBatch) -> Tensor:
-        (text, *teacher_texts), tags, annotators = batch
+        (text, *teacher_texts), labels = batch
+        tags, is_candidate, annotators = labels[..., :3].clamp(min=0).unbind(-1)
         states = self.model.states(text)
-        log_probabilities = self.model.head(states).float().log_softmax(-1)
-        is_candidate = (tags == NOUN) | (tags == VERBAL_NOUN)
+        ours = {name: x.log_softmax(-1) for name, x in self.model.logits(states, text).items()}
+
         credit = (tags[..., None] >> torch.arange(len(Tag), device=tags.device) & 1).float()
         credit[..., Tag.VERB] += _MISTAGGED_CREDIT * is_candidate
-        as_annotated = self.leanings(log_probabilities, states, annotators)
-        losses = -(as_annotated + credit.log().clamp(min=-1e4)).logsumexp(-1)
+        as_annotated = leaning_tags(ours["tag"], self.leanings(states, annotators, centred=True))
+        weights = torch.where(
+            (is_candidate > 0) | (tags == 1 << Tag.VERBAL_NOUN), 1, _OTHER_WORD_WEIGHT
+        )
+        losses = -weights * (as_annotated + credit.log().clamp(min=-1e4)).logsumexp(-1)
+        for name, gold in zip(Traits._fields, labels[..., 3:].unbind(-1), strict=True):
+            if name in ours:
+                own = functional.nll_loss(
+                    ours[name].mT, gold, ignore_index=_UNKNOWN, reduction="none"
+                )
+                losses = losses + _TRAIT_WEIGHT * own
         if self.teachers:
-            with torch.no_grad():
-                opinions = map(Detector.__call__, self.teachers, teacher_texts)
-                taught = torch.stack(list(opinions)).softmax(-1).mean(0)
-            losses = (losses - (taught * log_probabilities).sum(-1)) / 2
-        weights = torch.where(is_candidate, 1, _UNLABELLED_WEIGHT)
-        return (losses * weights * (tags > 0)).sum() / len(tags)
+            losses = (losses + self._distil(ours, teacher_texts)) / 2
+        return (losses * (tags > 0)).sum() / len(tags)
+
+    def _distil(self, ours: Mapping[str, Tensor], texts: Sequence[DetectorBatch]) -> Tensor:
+        """Each word's loss against the teachers' mean. Traits count where it is a predicate."""
+        with torch.no_grad():
+            opinions = [teacher(text) for teacher, text in zip(self.teachers, texts, strict=True)]
+        taught = {
+            name: torch.stack([opinion[name] for opinion in opinions]).softmax(-1).mean(0)
+            for name in ours
+            if all(name in opinion for opinion in opinions)
+        }
+        losses = {name: -(taught[name] * ours[name]).sum(-1) for name in taught}
+        _, verb, noun, verbal_noun = taught["tag"].unbind(-1)
+        tag_loss = losses.pop("tag") * (noun + verbal_noun).clamp(min=_OTHER_WORD_WEIGHT)
+        return tag_loss + _TRAIT_WEIGHT * (verb + verbal_noun) * sum(losses.values())
 
 
-def _examples(sentences: Iterable[Sentence], is_dense: bool) -> list[Example]:
-    """One example a text, which joins what the nominal and the verbal corpora say about it.
-
-    Dense annotation is a consolidated judgement, but may leave candidates out, as may a sentence
-    that the annotation tool exported before it was finished.
-    """
-    texts: dict[tuple[str, ...], dict[int, Predicate]] = defaultdict(dict)
-    for sentence in sentences:
-        texts[sentence.tokens].update((p.index, p) for p in sentence.predicates)
-    examples = []
-    for words, labelled in texts.items():
-        covered = {predicate.pos for predicate in labelled.values()}
-        is_complete = not is_dense and not any(p.is_flagged("partial") for p in labelled.values())
-        labels = []
-        for index, word in enumerate(words):
-            possible, annotator = ANY, ""
-            if predicate := labelled.get(index):
-                possible = _labelled(predicate)
-                if predicate.pos == "noun" and not is_dense:
-                    annotator = str(predicate.extra.get("worker_id") or "")
-            else:
-                if "verb" in covered:
-                    possible &= ~VERB
-                if "noun" in covered and is_complete:
-                    possible &= ~(VERBAL_NOUN | NOUN if verb_for_noun(word) else VERBAL_NOUN)
-            labels.append(Label(possible, annotator))
-        examples.append(Example(words, tuple(labels)))
-    return examples
+def leaning_tags(tags: Tensor, leanings: Tensor) -> Tensor:
+    """Log-probabilities of tags, with the log-odds that a noun is verbal raised by `leanings`."""
+    others, nouns = tags.split(Tag.NOUN, -1)
+    leaning = (nouns + functional.pad(leanings, (1, 0))).log_softmax(-1)
+    return torch.cat([others, nouns.logsumexp(-1, keepdim=True) + leaning], -1)
 
 
-def _labelled(predicate: Predicate) -> int:
-    if predicate.pos == "verb":
-        return VERB if predicate.is_verbal else OTHER
-    return VERBAL_NOUN if predicate.is_verbal else NOUN
-
-
-def _tagged(word: Word) -> int:
-    if word.upos == "NOUN":
-        return NOUN | VERBAL_NOUN if verb_for_noun(word.form) else ANY & ~VERB
-    if word.upos == "VERB":
-        return OTHER if word.lemma == "be" else VERB
-    # A noun within a name is often a candidate in QANom, but it names no event there.
-    return OTHER | NOUN if word.upos == "PROPN" else OTHER
-
-
-def _in_windows(examples: Iterable[Example]) -> list[Example]:
-    return [
-        Example(words[seen.start : seen.end], labels[seen.start : seen.end])
-        for words, labels in examples
-        for seen, _ in windows(len(words))
-    ]
+def _in_windows(examples: Iterable[LabelledWords]) -> Iterator[LabelledWords]:
+    for words, labels in examples:
+        for (start, end), _ in windows(len(words)):
+            own = (
+                label._replace(traits=label.traits._replace(particle=None))
+                if index + (label.traits.particle or 0) >= end
+                else label
+                for index, label in enumerate(labels[start:end], start)
+            )
+            yield LabelledWords(words[start:end], tuple(own))
 
 
 def _recased(words: Sequence[str]) -> Sequence[str]:

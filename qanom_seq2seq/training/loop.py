@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
+from accelerate.state import is_initialized
 from accelerate.utils import send_to_device
 from torch import nn
 from tqdm import tqdm
@@ -40,12 +41,23 @@ class Schedule:
         return self.learning_rate * min(1.0, rising, (total - step) / (total * (1 - self.warmup)))
 
 
-def start_accelerator() -> Accelerator:
-    """The process's place in the run. Training is in bf16 on a GPU that has it."""
-    bf16 = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+def start_accelerator(device: str | None = None) -> Accelerator:
+    """The process's place in the run. Training is in bf16 where the hardware has it.
+
+    The first call decides the device: "cpu", or by default "cuda" if there is one.
+    """
+    if device == "cuda" and not torch.cuda.is_available():
+        raise InputError("cannot train on cuda: torch finds no CUDA device")
+    if device is None and is_initialized():
+        device = PartialState().device.type
+    on_gpu = torch.cuda.is_available() and device != "cpu"
+    if on_gpu:
+        bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        bf16 = any(torch.cpu.get_capabilities().get(unit) for unit in ("avx512_bf16", "amx_bf16"))
     return Accelerator(
         # Unless it is told so, Accelerate lets several CPU processes train unaware of each other.
-        cpu=not torch.accelerator.is_available(),
+        cpu=not on_gpu,
         mixed_precision="bf16" if bf16 else "no",
         # A batch without answers leaves the question decoder idle.
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
@@ -70,6 +82,8 @@ def fit(
     """
     accelerator = start_accelerator()
     module.to(accelerator.device)
+    if accelerator.mixed_precision == "bf16":
+        _round_frozen_layers(module)
     trained = {key: value for key, value in module.named_parameters() if value.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), weight_decay=schedule.weight_decay, fused=True)
     plan = _plan([length(example) for example in examples], schedule)
@@ -111,13 +125,21 @@ def fit(
         if ends_epoch:
             module.eval()
             if accelerator.is_main_process:
-                scores = {"loss": torch.stack(losses).mean().item(), **(evaluate or dict)()}
+                with accelerator.autocast():
+                    scores = {"loss": torch.stack(losses).mean().item(), **(evaluate or dict)()}
                 report = ", ".join(f"{key} {value:.3f}" for key, value in scores.items())
                 progress.write(f"{name}, epoch {epoch + 1}: {report}", file=sys.stderr)
             losses.clear()
     progress.close()
     accelerator.wait_for_everyone()
     accelerator.unwrap_model(parallel, keep_fp32_wrapper=False).eval()
+
+
+def _round_frozen_layers(module: nn.Module) -> None:
+    """Autocast would round their weights again at every step."""
+    for layer in module.modules():
+        if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
+            layer.bfloat16()
 
 
 def _plan(lengths: Sequence[int], schedule: Schedule) -> list[tuple[int, list[int]]]:

@@ -55,4 +55,8 @@ RECIPES = {
         PartRecipe("sentence-transformers/all-MiniLM-L12-v2", 6, 32, 1, 1, 1e-3),
         PartRecipe("google/flan-t5-small", 2, 32, 1, 1, 1.5e-3),
     ),
+    "teacher": Recipe(
+        PartRecipe("FacebookAI/roberta-large", None, 32, 3, 0, 3e-4, 32, 0.1),
+        PartRecipe("google/flan-t5-large", 2, 32, 2, 1, 6e-4, 64, 0.1),
+    ),
 }

@@ -16,8 +16,9 @@ from qanom_seq2seq.model.card import model_card
 from qanom_seq2seq.model.config import (
     PARTS,
     RESULTS_FILE,
+    DetectorConfig,
+    GeneratorConfig,
     ParserConfig,
-    PartConfig,
     copy_part,
     digest,
     shipped,
@@ -26,10 +27,15 @@ from qanom_seq2seq.model.config import (
 from qanom_seq2seq.model.detector import Detector
 from qanom_seq2seq.model.generator import Generator
 from qanom_seq2seq.model.lora import load_trained, merge_adapters, save_trained
+from qanom_seq2seq.parser.predicates import detect
 from qanom_seq2seq.parser.request import Options
-from qanom_seq2seq.parser.steps import detect
 from qanom_seq2seq.scheme import Sentence
-from qanom_seq2seq.training.calibration import Scores, calibrate_detector, calibrate_generator
+from qanom_seq2seq.training.calibration import (
+    Scores,
+    calibrate_context,
+    calibrate_detector,
+    calibrate_generator,
+)
 from qanom_seq2seq.training.data import Data
 from qanom_seq2seq.training.detection import DetectionTask
 from qanom_seq2seq.training.generation import GenerationTask
@@ -40,9 +46,11 @@ CHECKPOINTS = "checkpoints"
 
 _DENSE_RATE = 0.4
 """The last stage's learning rate, as a share of the main stage's."""
-_KINDS: dict[str, tuple[Any, Any, Any]] = {
-    "detector": (Detector, DetectionTask, calibrate_detector),
-    "generator": (Generator, GenerationTask, calibrate_generator),
+_TAUGHT_THRESHOLD = 0.2
+"""Doubtful nouns are worth a teacher's opinion too."""
+_KINDS: dict[str, tuple[Any, Any, Any, Any]] = {
+    "detector": (Detector, DetectionTask, calibrate_detector, DetectorConfig),
+    "generator": (Generator, GenerationTask, calibrate_generator, GeneratorConfig),
 }
 
 
@@ -88,16 +96,16 @@ def train(run: Run, parts: Sequence[str] = PARTS) -> Scores:
     return scores
 
 
-def train_part(run: Run, part: str) -> tuple[PartConfig, Scores]:
+def train_part(run: Run, part: str) -> tuple[Any, Scores]:
     """Train the detector or the generator, write its weights, and calibrate them as written."""
     accelerator = start_accelerator()
-    kind, task_kind, calibrate = _KINDS[part]
+    kind, task_kind, calibrate, config_kind = _KINDS[part]
     recipe: PartRecipe = getattr(run.recipe, part)
     torch.manual_seed(run.recipe.seed)
     if run.init:
         model = _load(run.init, part, recipe.dropout)
     else:
-        model = kind(PartConfig(*hub.pin(recipe.base), recipe.layers, recipe.rank), recipe.dropout)
+        model = kind(config_kind(*hub.pin(recipe.base), recipe.layers, recipe.rank), recipe.dropout)
     task = task_kind(model, [_teacher(folder, part) for folder in run.teachers])
     data = _with_taught_predicates(run) if part == "generator" and run.teachers else run.data
 
@@ -127,14 +135,18 @@ def train_part(run: Run, part: str) -> tuple[PartConfig, Scores]:
                 checkpoint=run.folder / CHECKPOINTS / f"{stage}.pt",
                 name=stage,
             )
-        task.teachers = task.teachers[:0]  # The dense stage learns from its annotation alone.
 
     if not accelerator.is_main_process:
         return model.config, {}
     path = weights_file(run.folder, part)
     save_trained(model, path, torch.float16 if model.config.rank else torch.float32)
     load_trained(model, path)
-    return calibrate(model, data.dev)
+    with accelerator.autocast():
+        model.config, scores = calibrate(model, data.dev)
+        if part == "generator" and data.linked_dev:
+            model.config, more = calibrate_context(model, data.linked_dev)
+            scores |= more
+    return model.config, scores
 
 
 def _load(folder: Path, part: str, dropout: float = 0.0) -> Any:
@@ -152,10 +164,12 @@ def _teacher(folder: Path, part: str) -> Any:
 def _with_taught_predicates(run: Run) -> Data:
     """Add to the unlabelled text its predicates, and the verbs of text annotated for nouns only."""
     annotated = [*run.data.train, *run.data.dense]
-    known = {(s.tokens, p.index) for s in annotated for p in s.predicates}
-    texts = dict.fromkeys(s.tokens for s in (*annotated, *run.data.unlabelled))
+    known = {(s.tokens, p.index) for s in annotated for p in s.predicates if p.is_verbal}
+    texts = dict.fromkeys(s.tokens for s in (*annotated, *run.data.texts_to_teach()))
     detector = _teacher(run.teachers[0], "detector")
-    found = detect(detector, [Sentence(tokens) for tokens in texts], Options(verbs=True))
+    options = Options(_TAUGHT_THRESHOLD, verbs=True, copula=detector.config.has_traits)
+    with start_accelerator().autocast():
+        found = detect(detector, [Sentence(tokens) for tokens in texts], options)
     unlabelled = [
         replace(s, predicates=tuple(p for p in s.predicates if (s.tokens, p.index) not in known))
         for s in found
@@ -181,7 +195,7 @@ def _claim(run: Run, parts: Sequence[str]) -> None:
 
 
 def _describe(data: Data) -> str:
-    sentences = [*data.train, *data.dense]
+    sentences = [*data.train, *data.dense, *(s for passage in data.plain for s in passage)]
     predicates = sum(p.is_verbal for sentence in sentences for p in sentence.predicates)
     return (
         f"{predicates:,} annotated predicates in {len({s.tokens for s in sentences}):,} sentences."

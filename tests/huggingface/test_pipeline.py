@@ -122,7 +122,7 @@ def edit_config(folder, change):
         (lambda f: (f / "detector.safetensors").unlink(), "lacks detector.safetensors"),
         (lambda f: (f / "detector.safetensors").write_text("half"), "damaged"),
         (lambda f: edit_config(f, lambda c: c.pop("generator")), "lacks 'generator'"),
-        (lambda f: edit_config(f, lambda c: c.update(format_version=3)), "upgrade"),
+        (lambda f: edit_config(f, lambda c: c.update(format_version=99)), "upgrade"),
         (lambda f: edit_config(f, lambda c: c.update(model_type="bert")), "holds a bert model"),
         (lambda f: edit_config(f, lambda c: c["detector"].update(rank=3)), "do not fit"),
         (lambda f: edit_config(f, lambda c: c["detector"].update(rank="3")), "rank cannot be"),

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qanom_seq2seq.parser.answers import closed, openings
+from qanom_seq2seq.parser.answers import openings, with_closing_marks
 from qanom_seq2seq.scheme import Answer, Question, Span
 
 
 def closed_spans(tokens, spans):
     arguments = [(Question("what"), Answer(Span(*span), 0.5)) for span in spans]
-    return [answer.span for _, answer in closed(arguments, openings(tokens))]
+    return [answer.span for _, answer in with_closing_marks(arguments, openings(tokens))]
 
 
 @pytest.mark.parametrize(

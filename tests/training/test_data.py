@@ -1,10 +1,14 @@
 import json
 import re
+from itertools import chain
 
 import pytest
 
 from qanom_seq2seq.corpora.qasrl import load_gold_standard, load_qanom
-from qanom_seq2seq.training.data import document_id, public_data
+from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.formats.qanom_csv import write_qanom_csv
+from qanom_seq2seq.scheme import Predicate, Sentence
+from qanom_seq2seq.training.data import document_id, own_data, public_data
 
 
 def letters(tokens):
@@ -25,7 +29,8 @@ def data(data_dir, test_sentences, tmp_path_factory):
 
 
 def test_no_test_sentence_reaches_training_or_selection(data, test_sentences):
-    used = [*data.train, *data.dense, *data.dev, *data.tagged, *data.unlabelled]
+    used = [*data.train, *data.dense, *data.dev, *data.texts_to_teach(), *chain(*data.plain)]
+    used += [Sentence(annotated.tree.tokens) for annotated in data.treebank]
     assert data.unlabelled[0].tokens == ("A", "new", "sentence", ".")
     assert not {s.id for s in used} & {s.id for s in test_sentences}
     assert not {letters(s.tokens) for s in used} & {letters(s.tokens) for s in test_sentences}
@@ -43,6 +48,29 @@ def test_no_textbook_sentence_is_trained_on(data):
 
 
 def test_the_shared_cases_are_not_trained_on(data, data_dir):
-    lines = (data_dir.parent / "cases/text.jsonl").read_text(encoding="utf-8").splitlines()
+    files = (data_dir.parent / f"cases/{name}.jsonl" for name in ("text", "meaning"))
+    lines = [line for path in files for line in path.read_text(encoding="utf-8").splitlines()]
     cases = {letters([json.loads(line)["text"]]) for line in lines} - {""}
-    assert not cases & {letters(s.tokens) for s in (*data.train, *data.dense, *data.unlabelled)}
+    trained = [*data.train, *data.dense, *data.unlabelled, *chain(*data.plain)]
+    assert not cases & {letters(s.tokens) for s in trained}
+
+
+def sales(path, numbers):
+    sale = (Predicate(0, "sell"),)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write_qanom_csv(
+            [Sentence(("sale", str(n)), sale, f"{path.stem}{n}") for n in numbers], file
+        )
+    return path
+
+
+def test_own_held_out_sentences_are_in_no_other_file(tmp_path):
+    first, second = sales(tmp_path / "a.csv", range(20)), sales(tmp_path / "b.csv", range(25))
+    data = own_data([first, second], [], [first], [])
+    held_out = {s.tokens for s in data.dev}
+    assert len(held_out) == 3
+    assert len({s.tokens for s in data.train} - held_out) == 22
+    assert not held_out & {s.tokens for s in (*data.train, *data.dense)}
+    assert len(own_data([second], [first], [], []).train) == 5
+    with pytest.raises(InputError, match="in --dev too"):
+        own_data([first], [first], [], [])

@@ -29,6 +29,7 @@ from qanom_seq2seq.formats.inputs import (
     read_records,
     text_records,
 )
+from qanom_seq2seq.formats.noun_list import read_noun_list
 from qanom_seq2seq.jobs.chunks import Chunk, Task, chunks
 from qanom_seq2seq.jobs.file_sink import FileSink
 from qanom_seq2seq.jobs.files import input_files
@@ -48,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("give files or --text, not both")
     is_typed = not (args.text or args.files) and sys.stdin.isatty()
     args.lines |= is_typed
+    args.nouns = read_noun_list(args.nouns) if args.nouns else {}
     reading = _settings(ReadOptions, args)
     task = Task(_settings(Options, args), args.gold_predicates)
     engine = _engine(args, task)

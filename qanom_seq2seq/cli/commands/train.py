@@ -1,6 +1,6 @@
 """Train the detector and the generator, and write a model folder.
 
-Without --train, the data is QANom and verbal QA-SRL. To resume after an interruption, repeat the
+Without --train, the data is every public corpus. To resume after an interruption, repeat the
 command. For several processes or GPUs: accelerate launch -m qanom_seq2seq train ...
 """
 
@@ -30,8 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("output", type=Path, help="the model folder to write")
     parser.add_argument("--only", choices=PARTS, help="train one part, and copy the other")
     parser.add_argument("--init", metavar="MODEL", help="go on from default, fast or a folder")
-    parser.add_argument("--variant", choices=VARIANTS, help="whose recipe gives the defaults")
+    parser.add_argument("--variant", choices=RECIPES, help="whose recipe gives the defaults")
     parser.add_argument("--teacher", nargs="+", default=[], metavar="MODEL", help="distil these")
+    parser.add_argument("--device", choices=("cpu", "cuda"), help="default: cuda if there is one")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--max-steps", type=int, metavar="N", help="end each stage after N steps")
     parser.add_argument("--checkpoint-seconds", type=float, default=120, metavar="S")
@@ -63,12 +64,14 @@ def run(args: argparse.Namespace) -> None:
 
     from qanom_seq2seq.model.hub import locate
     from qanom_seq2seq.training.data import own_data, public_data
+    from qanom_seq2seq.training.loop import start_accelerator
     from qanom_seq2seq.training.run import Run, check_output, train
 
     def find(name: str) -> Path:
         return locate(None, name) if name in VARIANTS else locate(name)
 
     check_output(args.output)
+    start_accelerator(args.device)
     init, teachers = args.init and find(args.init), [find(name) for name in args.teacher]
     if args.train:
         data = own_data(args.train, args.dev, args.dense, args.unlabelled)

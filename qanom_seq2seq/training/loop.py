@@ -109,7 +109,8 @@ def fit(
 
         parallel.train()
         inputs = collate([examples[i] for i in share or batch[:1]])
-        loss = parallel(send_to_device(inputs, accelerator.device))
+        with accelerator.autocast():  # `prepare` adds this only in a module's first stage.
+            loss = parallel(send_to_device(inputs, accelerator.device))
         # Gradients are averaged over processes, so each loss counts by its share of the batch.
         accelerator.backward(loss * (len(share) * accelerator.num_processes / len(batch)))
         nn.utils.clip_grad_norm_(trained.values(), 1.0)

@@ -1,0 +1,84 @@
+"""What UA and LA cannot see: polarity, modality, particles, events and invented answers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from qanom_seq2seq.formats.conllu import Tree
+from qanom_seq2seq.scheme import Predicate, Question, Sentence
+from qanom_seq2seq.scoring.matching import maximum_matching
+
+Outcome = tuple[str, bool]
+"""A measure's name, and one case of it."""
+_NEGATIONS = {"not", "n't", "n’t", "nt", "never"}
+
+
+def rates(outcomes: Iterable[Outcome]) -> dict[str, tuple[int, int]]:
+    """For each measure, how many of its cases are true, and how many there are."""
+    cases = defaultdict(list)
+    for name, is_true in outcomes:
+        cases[name].append(is_true)
+    return {name: (sum(own), len(own)) for name, own in cases.items()}
+
+
+def against_complete(parsed: Sequence[Sentence], gold: Sequence[Sentence]) -> Iterator[Outcome]:
+    """For gold that lists every predicate and every answer, as the plain corpus does."""
+    for ours, theirs in zip(parsed, gold, strict=True):
+        found = {p.index: p for p in ours.predicates if p.is_verbal and p.is_event is not False}
+        events = {p.index: p for p in theirs.predicates if p.is_event}
+        yield from (("spurious_events", index not in events) for index in found)
+        for index, reference in events.items():
+            yield "events_found", index in found
+            if index in found:
+                yield from compared(found[index], reference)
+            else:
+                yield "wholly_right", False
+
+
+def compared(ours: Predicate, gold: Predicate) -> Iterator[Outcome]:
+    found = [(q, a.span) for q, a in ours.arguments() if not a.sentences_back]
+    wanted = [(q, a.span) for q, a in gold.arguments() if not a.sentences_back]
+    pairs = maximum_matching([span for _, span in found], [span for _, span in wanted])
+    agreed = {
+        "verb": ours.verb_form == gold.verb_form,
+        "polarity": _is_negated(ours) == gold.is_negated,
+        "modality": _modality(ours) == gold.modality,
+    }
+    yield from agreed.items()
+    if gold.is_negated:
+        yield "negations_kept", agreed["polarity"]
+    if gold.modality != "actual":
+        yield "modals_kept", agreed["modality"]
+    yield from (("spurious_answers", number >= len(pairs)) for number in range(len(found)))
+    yield from (("answers_found", number < len(pairs)) for number in range(len(wanted)))
+    roles = [_role(found[i][0]) == _role(wanted[j][0]) for i, j in pairs]
+    yield from (("roles", is_same) for is_same in roles)
+    yield "wholly_right", all(agreed.values()) and sum(roles) == len(found) == len(wanted)
+
+
+def against_trees(parsed: Sequence[Sentence], trees: Sequence[Tree]) -> Iterator[Outcome]:
+    """Polarity and particles of the verbs that were found, by their gold dependents."""
+    for sentence, tree in zip(parsed, trees, strict=True):
+        for predicate in sentence.predicates:
+            if tree.words[predicate.index].upos != "VERB" or predicate.pos != "verb":
+                continue
+            children = [word for word in tree.words if word.head == predicate.index]
+            is_negated = any(word.form.lower() in _NEGATIONS for word in children)
+            yield "negations_kept" if is_negated else "others_negated", _is_negated(predicate)
+            for particle in (word.form for word in children if word.deprel == "compound:prt"):
+                yield "particles_kept", particle.lower() in predicate.verb_form.split()[1:]
+
+
+def _is_negated(predicate: Predicate) -> bool:
+    """A model without traits shows it only in its questions."""
+    if predicate.is_negated is not None:
+        return predicate.is_negated
+    return {qa.question.is_negated for qa in predicate.qas} == {True}
+
+
+def _modality(predicate: Predicate) -> str | None:
+    asked = {qa.question.modality for qa in predicate.qas} or {"actual"}
+    return predicate.modality or (asked.pop() if len(asked) == 1 else None)
+
+
+def _role(question: Question) -> str:
+    return question.role if question.role.startswith("R") else question.wh

@@ -15,6 +15,7 @@ FORMAT_VERSION = 3
 MODEL_TYPE = "qanom"
 PRETRAINED = Path(__file__).resolve().parents[1] / "pretrained"
 VARIANTS = ("default", "fast")
+GENERATORS = ("pointer", "seq2seq")
 PARTS = ("detector", "generator")
 CONFIG_FILE = "config.json"
 RESULTS_FILE = "results.json"
@@ -57,6 +58,13 @@ class GeneratorConfig(PartConfig):
     context_threshold: float = 0.5
     context_slope: float = 2.0
     context_intercept: float = 1.5
+    kind: str = "pointer"
+    """One of `GENERATORS`. Before format 3 every generator points."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.kind not in GENERATORS:
+            raise ValueError(f"kind cannot be {self.kind!r}")
 
     def score(self, mass: float, pos: str) -> float:
         """The chance that an answer of this probability mass matches a gold answer."""

@@ -15,8 +15,9 @@ from qanom_seq2seq.model.config import DetectorConfig
 from qanom_seq2seq.model.gelu import Gelu
 from qanom_seq2seq.model.lora import add_adapters, swap_layers
 from qanom_seq2seq.model.traits import Readings, TraitHeads, Traits, likeliest_traits
-from qanom_seq2seq.model.words import Pieces, without_shouting
+from qanom_seq2seq.model.words import Pieces
 from qanom_seq2seq.scheme import Span
+from qanom_seq2seq.text.plain_words import without_shouting
 
 # A window of words always fits BERT's 512 positions.
 WINDOW_WORDS = 100

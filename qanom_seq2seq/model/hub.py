@@ -52,17 +52,16 @@ def load_base_config(config: PartConfig) -> Any:
         return transformers.AutoConfig.from_pretrained(folder)
 
 
-def load_base(config: PartConfig, architecture: Any) -> Any:
-    """The pretrained weights, without a task head, for as many layers as `architecture` has."""
+def load_base(config: PartConfig, architecture: Any, with_head: bool = False) -> Any:
+    """The pretrained weights, for as many layers as `architecture` has."""
+    kind = transformers.AutoModelForSeq2SeqLM if with_head else transformers.AutoModel
     options = {"config": architecture, "dtype": torch.float32}
     folder = _base_file(config.base, config.revision, "config.json").parent
     with _fetching(_cannot_fetch(config.base)), _quiet():
         try:  # Given a name, transformers asks the Hub even with `local_files_only`.
-            return transformers.AutoModel.from_pretrained(folder, **options)
+            return kind.from_pretrained(folder, **options)
         except OSError:
-            return transformers.AutoModel.from_pretrained(
-                config.base, revision=config.revision, **options
-            )
+            return kind.from_pretrained(config.base, revision=config.revision, **options)
 
 
 def _base_file(base: str, revision: str | None, name: str) -> Path:

@@ -14,11 +14,12 @@ import torch
 from torch import Tensor
 
 from qanom_seq2seq.model.batching import Encoded
-from qanom_seq2seq.model.words import Pieces, without_shouting
+from qanom_seq2seq.model.words import Pieces
 from qanom_seq2seq.scheme import Predicate, Question, Span, grammar
 from qanom_seq2seq.scheme.grammar import PREPOSITIONS, WORDS, State
 from qanom_seq2seq.scheme.question import ADJUNCT_WH
 from qanom_seq2seq.scheme.wording import Wording
+from qanom_seq2seq.text.plain_words import without_shouting
 
 WINDOW_WORDS = 128
 WORD_PIECES = 12

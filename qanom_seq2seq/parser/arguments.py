@@ -4,21 +4,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from qanom_seq2seq.model.generator import Generator
+from qanom_seq2seq.model.generators import AnyGenerator
+from qanom_seq2seq.model.seq2seq import Seq2Seq
 from qanom_seq2seq.parser import answers
 from qanom_seq2seq.parser.pointing import point
 from qanom_seq2seq.parser.query import Argument, Query
 from qanom_seq2seq.parser.request import Options
+from qanom_seq2seq.parser.writing import write
 from qanom_seq2seq.scheme import Predicate, Sentence
 
 
-def ask(generator: Generator, queries: Sequence[Query], batch_size: int) -> list[list[Argument]]:
+def ask(generator: AnyGenerator, queries: Sequence[Query], batch_size: int) -> list[list[Argument]]:
     """Each query's answers, left to right, each with its question."""
+    if isinstance(generator, Seq2Seq):
+        return write(generator, queries, batch_size)
     return point(generator, queries, batch_size)
 
 
 def generate(
-    generator: Generator, sentences: Sequence[Sentence], options: Options
+    generator: AnyGenerator, sentences: Sequence[Sentence], options: Options
 ) -> list[Sentence]:
     config = generator.config
     threshold = config.threshold if options.answer_threshold is None else options.answer_threshold

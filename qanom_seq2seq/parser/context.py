@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from qanom_seq2seq.model.generator import Generator
+from qanom_seq2seq.model.generators import AnyGenerator
 from qanom_seq2seq.parser import answers
 from qanom_seq2seq.parser.arguments import ask
 from qanom_seq2seq.parser.query import Argument, Context, Query
@@ -14,7 +14,7 @@ from qanom_seq2seq.text.valency import mended
 
 
 def with_context(
-    generator: Generator,
+    generator: AnyGenerator,
     sentences: Sequence[Sentence],
     contexts: Sequence[Context],
     options: Options,

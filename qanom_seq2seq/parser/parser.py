@@ -13,7 +13,7 @@ from qanom_seq2seq.model import hub
 from qanom_seq2seq.model.card import model_card
 from qanom_seq2seq.model.config import ParserConfig, copy_model, digest, weights_file
 from qanom_seq2seq.model.detector import Detector
-from qanom_seq2seq.model.generator import Generator
+from qanom_seq2seq.model.generators import AnyGenerator, new_generator
 from qanom_seq2seq.model.lora import load_trained, merge_adapters
 from qanom_seq2seq.parser.arguments import generate
 from qanom_seq2seq.parser.context import with_context
@@ -22,7 +22,7 @@ from qanom_seq2seq.parser.query import Context
 from qanom_seq2seq.parser.request import DEFAULTS, Options, Request, prepare
 from qanom_seq2seq.scheme import Document, Sentence
 
-Part = TypeVar("Part", Detector, Generator)
+Part = TypeVar("Part", bound=Detector | AnyGenerator)
 Input = str | Mapping[str, Any] | Request
 
 _BATCHES_READ_AHEAD = 8
@@ -40,7 +40,7 @@ class Parser:
         self.config = ParserConfig.read(folder)
         self.device = choose_device(device)
         self.detector = self._ready(Detector(self.config.detector), "detector")
-        self.generator = self._ready(Generator(self.config.generator), "generator")
+        self.generator = self._ready(new_generator(self.config.generator), "generator")
         self.digest = digest(folder)
 
     @classmethod

@@ -62,7 +62,7 @@ def parse_syntax(sentences: Iterable[Sequence[str]]) -> list[Syntax]:
     nlp = _load_spacy()
     from spacy.tokens import Doc
 
-    from qanom_seq2seq.model.words import plain_word
+    from qanom_seq2seq.text.plain_words import plain_word
 
     docs = (
         Doc(

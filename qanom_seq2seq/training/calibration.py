@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 from qanom_seq2seq.corpora.tne import LinkedDocument
 from qanom_seq2seq.model.config import DetectorConfig, GeneratorConfig
 from qanom_seq2seq.model.detector import Detector
-from qanom_seq2seq.model.generator import Generator
+from qanom_seq2seq.model.generators import AnyGenerator
 from qanom_seq2seq.parser.arguments import ask, generate, verbal_queries, with_arguments
 from qanom_seq2seq.parser.context import with_context
 from qanom_seq2seq.parser.predicates import detect
@@ -29,6 +29,7 @@ Scores = dict[str, float]
 FEWEST_PREDICATES = 100
 """A smaller dev set would choose by chance, so the model keeps the settings that it has."""
 CONTEXT_PRECISION = 0.8
+_BATCH_SIZE = 128
 _THRESHOLDS = [step / 100 for step in range(20, 71, 2)]
 
 
@@ -50,11 +51,11 @@ def calibrate_detector(
 
 
 def calibrate_generator(
-    generator: Generator, dev: Sequence[Sentence]
+    generator: AnyGenerator, dev: Sequence[Sentence]
 ) -> tuple[GeneratorConfig, Scores]:
     """Fit answer scores to the chance of a match, then take the threshold with the best UA + LA."""
     queries = verbal_queries(dev)
-    found = ask(generator, queries, Options().batch_size)  # Each score is the generator's own.
+    found = ask(generator, queries, _BATCH_SIZE)  # Each score is the generator's own.
 
     def rescored(config: GeneratorConfig) -> list[Sentence]:
         arguments = (
@@ -107,7 +108,7 @@ def _logistic(
 
 
 def calibrate_context(
-    generator: Generator, dev: Sequence[LinkedDocument]
+    generator: AnyGenerator, dev: Sequence[LinkedDocument]
 ) -> tuple[GeneratorConfig, Scores]:
     """Fit earlier answers' scores to the chance that TNE links them to their noun.
 

@@ -15,8 +15,8 @@ from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.conllu import read_conllu
 from qanom_seq2seq.formats.inputs import read_records
-from qanom_seq2seq.model.words import plain_word
 from qanom_seq2seq.scheme import Sentence
+from qanom_seq2seq.text.plain_words import plain_word
 
 DENSE_REPEATS = 2
 """How often an epoch shows the smallest and best corpora."""

@@ -44,6 +44,7 @@ class Recipe:
     max_steps: int | None = None
     """Of each stage."""
     checkpoint_seconds: float = 120
+    generator_kind: str = "pointer"
 
 
 RECIPES = {
@@ -54,6 +55,11 @@ RECIPES = {
     "fast": Recipe(
         PartRecipe("sentence-transformers/all-MiniLM-L12-v2", 6, 32, 1, 1, 1e-3),
         PartRecipe("google/flan-t5-small", 2, 32, 1, 1, 1.5e-3),
+    ),
+    "seq2seq": Recipe(
+        PartRecipe("FacebookAI/roberta-base", None, 16, 2, 0, 5e-4),
+        PartRecipe("google/flan-t5-base", None, 16, 2, 2, 1e-3, 64),
+        generator_kind="seq2seq",
     ),
     "teacher": Recipe(
         PartRecipe("FacebookAI/roberta-large", None, 32, 3, 0, 3e-4, 32, 0.1),

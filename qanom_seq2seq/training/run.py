@@ -25,7 +25,7 @@ from qanom_seq2seq.model.config import (
     weights_file,
 )
 from qanom_seq2seq.model.detector import Detector
-from qanom_seq2seq.model.generator import Generator
+from qanom_seq2seq.model.generators import new_generator
 from qanom_seq2seq.model.lora import load_trained, merge_adapters, save_trained
 from qanom_seq2seq.parser.predicates import detect
 from qanom_seq2seq.parser.request import Options
@@ -41,6 +41,7 @@ from qanom_seq2seq.training.detection import DetectionTask
 from qanom_seq2seq.training.generation import GenerationTask
 from qanom_seq2seq.training.loop import Schedule, fit, start_accelerator
 from qanom_seq2seq.training.recipe import PartRecipe, Recipe
+from qanom_seq2seq.training.sequences import WritingTask
 
 CHECKPOINTS = "checkpoints"
 
@@ -48,9 +49,15 @@ _DENSE_RATE = 0.4
 """The last stage's learning rate, as a share of the main stage's."""
 _TAUGHT_THRESHOLD = 0.2
 """Doubtful nouns are worth a teacher's opinion too."""
+
+
+def _generation_task(model: Any, teachers: Sequence[Any]) -> Any:
+    return (WritingTask if model.config.kind == "seq2seq" else GenerationTask)(model, teachers)
+
+
 _KINDS: dict[str, tuple[Any, Any, Any, Any]] = {
     "detector": (Detector, DetectionTask, calibrate_detector, DetectorConfig),
-    "generator": (Generator, GenerationTask, calibrate_generator, GeneratorConfig),
+    "generator": (new_generator, _generation_task, calibrate_generator, GeneratorConfig),
 }
 
 
@@ -105,7 +112,10 @@ def train_part(run: Run, part: str) -> tuple[Any, Scores]:
     if run.init:
         model = _load(run.init, part, recipe.dropout)
     else:
-        model = kind(config_kind(*hub.pin(recipe.base), recipe.layers, recipe.rank), recipe.dropout)
+        config = config_kind(*hub.pin(recipe.base), recipe.layers, recipe.rank)
+        if part == "generator":
+            config = replace(config, kind=run.recipe.generator_kind)
+        model = kind(config, recipe.dropout)
     task = task_kind(model, [_teacher(folder, part) for folder in run.teachers])
     data = _with_taught_predicates(run) if part == "generator" and run.teachers else run.data
 
@@ -143,7 +153,7 @@ def train_part(run: Run, part: str) -> tuple[Any, Scores]:
     load_trained(model, path)
     with accelerator.autocast():
         model.config, scores = calibrate(model, data.dev)
-        if part == "generator" and data.linked_dev:
+        if part == "generator" and model.config.kind == "pointer" and data.linked_dev:
             model.config, more = calibrate_context(model, data.linked_dev)
             scores |= more
     return model.config, scores

@@ -13,9 +13,9 @@ from qanom_seq2seq.model.lora import add_adapters, merge_adapters
 from qanom_seq2seq.model.sequence import ROLES, WORDS, window_around
 from qanom_seq2seq.model.spans import all_spans, span_count, span_index
 from qanom_seq2seq.model.t5 import T5
-from qanom_seq2seq.model.words import plain_word
 from qanom_seq2seq.parser.span_choice import choose_spans
 from qanom_seq2seq.scheme import Span
+from qanom_seq2seq.text.plain_words import plain_word
 
 
 @pytest.mark.parametrize("feed_forward", ["relu", "gated-gelu"])

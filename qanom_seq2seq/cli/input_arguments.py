@@ -1,9 +1,22 @@
 """The arguments of every command that reads users' files."""
 
 import argparse
+import sys
+from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
 
-from qanom_seq2seq.formats.inputs import INPUT_FORMATS
+from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.formats.escaping import one_line
+from qanom_seq2seq.formats.inputs import (
+    INPUT_FORMATS,
+    STDIN,
+    ReadOptions,
+    Record,
+    read_records,
+    select_files,
+    text_records,
+)
 
 
 def add_input_arguments(group: argparse._ActionsContainer) -> None:
@@ -20,3 +33,16 @@ def add_input_arguments(group: argparse._ActionsContainer) -> None:
 def add_encoding_argument(group: argparse._ActionsContainer) -> None:
     help = "of files without a byte-order mark, such as cp1252 (default: utf-8)"
     group.add_argument("--encoding", default="utf-8", help=help)
+
+
+def input_records(args: argparse.Namespace) -> Iterator[Record]:
+    """The records that the arguments name. An unreadable file raises now, before any work."""
+    if args.text and args.files:
+        raise InputError("give files or --text, not both")
+    if args.text:
+        return text_records(args.text)
+    options = ReadOptions(**{f.name: getattr(args, f.name) for f in fields(ReadOptions)})
+    selection = select_files(args.files or [STDIN], options)
+    for note in selection.notes:
+        print(f"qanom: {one_line(note)}", file=sys.stderr)
+    return read_records(selection.files, options)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.bank import parse_record
+from qanom_seq2seq.formats.file_types import type_by_name
 from qanom_seq2seq.formats.files import parse_json_lines, read_lines
 from qanom_seq2seq.formats.parses import document_from_record
 from qanom_seq2seq.formats.qanom_csv import parse_qanom_csv
@@ -20,6 +21,8 @@ def read_annotations(
     Records that `qanom parse` could not read are left out. `loose_ranges` admits answers that
     run past their sentence, as some systems' do.
     """
+    if kind := type_by_name(path):
+        raise InputError(f"{path} is {kind}; annotations are read from CSV and JSON Lines")
     lines, head = read_lines(path, encoding), []
     for line in lines:
         head.append(line)

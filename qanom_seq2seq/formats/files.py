@@ -39,7 +39,8 @@ def decode_lines(
 ) -> Iterator[str]:
     fallback = webencodings.Encoding(encoding, codecs.lookup(checked_encoding(encoding)))
     try:
-        pieces, _ = webencodings.iter_decode(iter(stream.read1, b""), fallback, errors)
+        blocks = iter(lambda: stream.read1(io.DEFAULT_BUFFER_SIZE), b"")
+        pieces, _ = webencodings.iter_decode(blocks, fallback, errors)
         # Files joined with `cat` have a byte-order mark at the start of each.
         yield from (line.removeprefix("\ufeff") for line in _lines(pieces))
     except UnicodeError as error:

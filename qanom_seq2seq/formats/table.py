@@ -4,15 +4,15 @@ Every cell stays the text that was typed, so "007" and "NA" are not numbers or m
 """
 
 import csv
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import NamedTuple
 
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.formats.table_header import column_key, find_header
 
 MAX_CELL_CHARACTERS = 100_000_000
 HEADER_LINES = 50
@@ -29,24 +29,58 @@ class Row(NamedTuple):
     """Why the cells cannot be trusted, if they cannot. The rows after it are not affected."""
 
 
+class _Split(NamedTuple):
+    line: int
+    cells: list[str]
+    problem: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     columns: tuple[str, ...]
     """The names as typed. A column without a name is "Unnamed: N", counting from 0."""
-    rows: Iterator[Row]
+    _splits: Iterator[_Split]
+    _separator: str
+    doubt: str
+    """Which other line might be the header, in words, if any."""
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        """The rows that are still unread. Many programs leave out a row's last, empty cells."""
+        return map(self._row, self._splits)
+
+    def rows_reaching(self, column: str) -> Iterator[Row]:
+        """The same, but a row that ends before this column has a problem."""
+        return (self._row(split, self.columns.index(column) + 1) for split in self._splits)
+
+    def sampled(self, count: int) -> tuple[list[Row], "Table"]:
+        """The next rows, and the table with those still unread."""
+        head = list(islice(self._splits, count))
+        return list(map(self._row, head)), replace(self, _splits=chain(head, self._splits))
 
     def find(self, *names: str) -> str | None:
-        """The first of these columns that the table has, as its header spells it."""
-        spellings = {column_key(column): column for column in self.columns}
-        found = (
-            name if name in self.columns else spellings.get(column_key(name)) for name in names
-        )
-        return next(filter(None, found), None)
+        return find_column(self.columns, names)
+
+    def _row(self, split: _Split, least: int = 0) -> Row:
+        line, cells, problem = split
+        width = len(self.columns)
+        if not problem and (len(cells) < least or _filled(cells[width:])):
+            problem = f"the header has {width} columns, and it has {len(cells)}"
+            if len(cells) > width:
+                problem += (
+                    f"; a cell that holds {self._separator!r} needs quotation marks around it"
+                )
+        padded = cells + [""] * (width - len(cells))
+        return Row(line, dict(zip(self.columns, padded, strict=False)), problem)
 
 
-def column_key(name: str) -> str:
-    """What the spellings of a column's name have in common: "Target Idx" is "target_idx"."""
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+def find_column(columns: Collection[str], names: Sequence[str]) -> str | None:
+    """The first of the names that is a column, in any letter case, as the file spells it."""
+    if names[0] in columns:
+        return names[0]
+    spellings = {column_key(column): column for column in columns}
+    found = (name if name in columns else spellings.get(column_key(name)) for name in names)
+    return next((column for column in found if column is not None), None)
 
 
 def read_table(
@@ -54,51 +88,35 @@ def read_table(
     source: str | Path,
     expected: Collection[str] = (),
     separator: str | None = None,
+    is_certain: bool = False,
 ) -> Table:
-    """Read the header now and the rows lazily.
+    """Read the header now, as `find_header` says, and the rows lazily.
 
-    The header is the line that names most of the `expected` columns. If none names any, it is the
-    first line with several cells, and the caller can tell its user which columns there are.
     `separator` is the one to assume when the header shows none, as with a single column.
     """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     lines = iter(lines)
     head = list(islice(lines, HEADER_LINES))
     assumed = separator or ("\t" if ".tsv" in str(source).lower() else ",")
-    start, separator = _find_header(head, assumed + _SEPARATORS, set(map(column_key, expected)))
+    start, separator, width, _, doubt = find_header(
+        head, assumed + _SEPARATORS, expected, is_certain
+    )
     numbered = enumerate(chain(head[start:], lines), start + 1)
-    records = (record for record in _records(numbered, separator) if _filled(record.cells))
-    header = next(records, None)
-    if header is None:
-        return Table((), iter(()))
-    columns = _column_names(header, source)
-    return Table(columns, (_row(record, columns, separator) for record in records))
-
-
-class _Split(NamedTuple):
-    line: int
-    cells: list[str]
-    problem: str = ""
-
-
-def _find_header(head: list[str], separators: str, expected: set[str]) -> tuple[int, str]:
-    def merit(choice: tuple[int, str]) -> tuple[int, bool, int, int]:
-        index, separator = choice
-        cells = next(csv.reader([head[index]], delimiter=separator), [])
-        cells = [] if head[index].startswith("sep=") else _filled(cells)
-        hits = len(expected.intersection(map(column_key, cells)))
-        return hits, len(cells) > 1, -index, len(cells)
-
-    choices = [(index, separator) for index in range(len(head)) for separator in separators]
-    return max(choices, key=merit, default=(0, ","))
+    splits = (split for split in _splits(numbered, separator, width) if _filled(split.cells))
+    header = next(splits, None)
+    return Table(() if header is None else _column_names(header, source), splits, separator, doubt)
 
 
 def _filled(cells: list[str]) -> list[str]:
     return [cell for cell in cells if cell.strip()]
 
 
-def _records(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[_Split]:
-    """Split lines into cells. A stray quotation mark affects its own line alone."""
+def _splits(lines: Iterator[tuple[int, str]], separator: str, width: int) -> Iterator[_Split]:
+    """Split lines into cells. A stray quotation mark affects its own line alone.
+
+    Most programs that write TSV quote nothing, so there quotation marks are text unless they
+    enclose one cell.
+    """
     taken: list[tuple[int, str]] = []
     put_back: list[tuple[int, str]] = []
 
@@ -107,19 +125,29 @@ def _records(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[_Spli
             taken.append(item)
             yield item[1]
 
+    def unquoted(number: int, line: str, problem: str = "") -> _Split:
+        return _Split(number, line.rstrip("\r\n").split(separator), problem)
+
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, strict=True):
-                yield _Split(taken[0][0], cells)
+                is_odd = separator == "\t" and (len(taken) > 1 or len(cells) < width)
+                if is_odd and _are_whole_rows([line for _, line in taken], width):
+                    yield from starmap(unquoted, taken)
+                else:
+                    yield _Split(taken[0][0], cells)
                 taken.clear()
             return
         except csv.Error as error:
-            number, line = taken[0]
+            first = taken[0]
             put_back.extend(reversed(taken[1:]))
             taken.clear()
-            # Most programs that write TSV quote nothing, so there a quotation mark is just text.
             problem = "" if separator == "\t" else f"its quotation marks do not pair up ({error})"
-            yield _Split(number, line.rstrip("\r\n").split(separator), problem)
+            yield unquoted(*first, problem)
+
+
+def _are_whole_rows(lines: list[str], width: int) -> bool:
+    return all(line.count("\t") >= width - 1 for line in _filled(lines))
 
 
 def _column_names(header: _Split, source: str | Path) -> tuple[str, ...]:
@@ -131,14 +159,3 @@ def _column_names(header: _Split, source: str | Path) -> tuple[str, ...]:
     if count > 1:
         raise InputError(f"{source}, line {header.line}: two columns are named {name!r}")
     return columns
-
-
-def _row(record: _Split, columns: tuple[str, ...], separator: str) -> Row:
-    line, cells, problem = record
-    if not problem and _filled(cells[len(columns) :]):
-        problem = (
-            f"it has {len(cells)} cells under {len(columns)} column names; "
-            f"a cell that holds {separator!r} needs quotation marks around it"
-        )
-    padded = cells + [""] * (len(columns) - len(cells))
-    return Row(line, dict(zip(columns, padded, strict=False)), problem)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.inputs import ReadOptions, find_files, first_records, is_rereadable
+from qanom_seq2seq.formats.inputs import ReadOptions, is_rereadable, select_files
 from qanom_seq2seq.jobs.chunks import Task
 
 
 def input_files(
     paths: Sequence[Path], reading: ReadOptions, task: Task, output: os.stat_result | None
-) -> tuple[list[Path], list[Path]]:
-    """The files to read, each checked, and those in folders that are of no known format.
+) -> tuple[list[Path], list[str]]:
+    """The files to read, each checked, and notes on those that are left out.
 
     The output may lie in an input folder, and is then not an input.
     """
@@ -22,8 +22,7 @@ def input_files(
 
     if clash := next(filter(is_output, paths), None):
         raise InputError(f"{clash} is both an input and the output")
-    skipped: list[Path] = []
-    files = [path for path in find_files(paths, reading, skipped) if not is_output(path)]
-    for record in first_records(files, reading):
+    selection = select_files(paths, reading, is_output)
+    for record in selection.first_records:
         task.check(record)
-    return files, [path for path in skipped if not is_output(path)]
+    return selection.files, selection.notes

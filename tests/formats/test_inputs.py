@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.inputs import ReadOptions, find_files, read_records
+from qanom_seq2seq.formats.inputs import ReadOptions, find_files, read_records, read_text
 from qanom_seq2seq.formats.inputs.input_file import MAX_RECORD_CHARACTERS
 
 CONLLU = "# sent_id = s1\n# text = It's gone\n" + "".join(
@@ -86,6 +86,57 @@ def test_any_csv_comes_through_untouched(tmp_path_factory, rows):
     assert [(record.id, record.text) for record in read_records([path])] == rows
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("title", ["", "Export\n\n"])
+def test_a_row_that_holds_column_names_is_not_the_header(title, separator):
+    table = "text,lang,part\nRain,en,body\nHujan,id,abstract\nsentence,id,question\n"
+    records = read("a.csv", title + table.replace(",", separator))
+    assert [record.text for record in records] == ["Rain", "Hujan", "sentence"]
+
+
+def test_naming_the_column_settles_which_line_is_the_header():
+    records = read("a.csv", "Sales, May\nid,text\n1,Rain\n", text_column="text")
+    assert summary(records) == [("1", "Rain", {})]
+
+
+def test_a_filled_column_beats_an_empty_one():
+    row = {"id": "", "doc_id": "d", "body": "", "abstract": "Rain"}
+    pq.write_table(pa.Table.from_pylist([row]), "a.parquet")
+    for [record] in (
+        read("a.csv", "id,doc_id,body,abstract\n,d,,Rain\n"),
+        read("a.jsonl", json.dumps(row)),
+        read_records(["a.parquet"]),
+    ):
+        assert (record.id, record.text) == ("d", "Rain")
+
+
+def test_a_row_may_lack_its_last_cells_but_not_its_text():
+    short, trimmed = read("a.csv", "id,from,text,note\n1,Rain\n2,news,Sun\n")
+    assert short.error == "a.csv, line 2: the header has 4 columns, and it has 2"
+    assert (trimmed.text, trimmed.error) == ("Sun", None)
+
+
+def test_a_text_file_that_starts_with_a_header_is_a_table():
+    saved = "id\ttext\tlast seen\r\n007\tCafé\tMay\r\n".encode("utf-16")
+    assert summary(read("a.txt", saved)) == [("007", "Café", {"last seen": "May"})]
+    assert [record.text for record in read("a.txt", "Body, mind\n")] == ["Body, mind"]
+    assert len(read("a.txt", "word " * 50_000)) == 1
+
+
+def test_conllu_plus_follows_its_declared_columns():
+    declared = "# global.columns = ID UPOS FORM\n1\tDET\tA\n2\tNOUN\tsale\n\n1\tVERB\tGo\n"
+    assert summary(read("a.conllup", declared)) == [("1", "A sale", {}), ("2", "Go", {})]
+    assert "lacks FORM" in read("a.conllup", declared.replace("FORM", "LEMMA"))[0].error
+
+
+def test_a_whole_file_is_read_as_one_text():
+    read("a.csv", "text\nRain\nSun\n")
+    assert read_text("a.csv") == "Rain\n\nSun"
+    read("a.csv", "text\nRain\nSun, wind\n")
+    with pytest.raises(InputError, match="line 3"):
+        read_text("a.csv")
+
+
 def test_text_and_id_come_first_and_other_columns_can_be_named():
     table = "doc_id,sentence,id,text,note\nd,S,i,T,N\n"
     assert summary(read("a.csv", table)) == [
@@ -110,7 +161,13 @@ def test_text_and_id_come_first_and_other_columns_can_be_named():
         ("a.json", '[{"text": "Rain"}]', {}, "not JSON Lines"),
         ("a.json", '{\n "text": "Rain"\n}', {}, "not JSON Lines"),
         ("a.txt", "Rain".encode("utf-16-le"), {}, "--encoding"),
-        ("a.xlsx", b"PK\x03\x04\x14\x00\x06\x00", {}, "not UTF-8 text"),
+        ("a.xlsx", b"PK\x03\x04\x14\x00\x06\x00", {}, "not a whole Excel workbook"),
+        ("a.csv", b"PK\x03\x04\x14\x00\x06\x00", {}, "is a Word, Excel or other zipped file"),
+        ("a.RTF.gz", "", {}, "is an RTF document"),
+        ("a.txt", r"{\rtf1\ansi Rain}", {}, "is an RTF document"),
+        ("a.pptx", "", {}, "is a PowerPoint presentation"),
+        ("a.csv", "note,topic\nLate,Content\nLost,Post\n", {}, "'topic'; line 2 .*--text-column"),
+        ("a.csv", "note,text\nIt came too late,\n", {}, "nothing under 'text'.*--text-column"),
         ("a.parquet", "text\n", {}, "not a whole Parquet file"),
         ("a.txt.gz", "Rain", {}, "not a whole gzip file"),
         ("a.txt", "Rain", {"encoding": "klingon"}, "unknown encoding"),
@@ -223,6 +280,8 @@ def test_a_folder_is_read_in_order_without_hidden_and_unknown_files():
         ("\ufeffRain, sun\n", {}),
         ('{"text": "Rain, sun"}\n', {}),
         ('n,words\n1,"Rain, sun"\n', {"text_column": "words"}),
+        ('id,text\n1,"Rain, sun"\n', {}),
+        ("<!DOCTYPE html><p>Rain, sun", {}),
         ("text\nRain, sun\n", {"input_format": "tsv"}),
     ],
 )

@@ -20,12 +20,13 @@ def table_of(text, name="data.csv"):
         'id,text\n007,"a, b"\nNA,café\n',
         '\ufeffid,text\r\n007,"a, b"\r\nNA,café',
         'id,text\r007,"a, b"\rNA,café\r',
+        "Sales, May\nid;text\n007;a, b\nNA;café\n",
         "id;text\n007;a, b\nNA;café\n",
         "sep=;\nid;text\n007;a, b\nNA;café\n",
         "id\ttext\n007\ta, b\nNA\tcafé\n",
         "id|text\n007|a, b\nNA|café\n",
         '"ID", Text \n"007","a, b"\n"NA","café"\n',
-        'Sales, in text,,\nText,,\n,,\nid,text,\n\n007,"a, b",\n,,\nNA,café,\n\n',
+        '"Sales, in text",,\nMay,,\n,,\nid,text,\n\n007,"a, b",\n,,\nNA,café,\n\n',
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(text, tmp_path):
@@ -42,10 +43,18 @@ cells = st.text(' ,;|\t"\r\n=aé0', max_size=6)
 
 @given(st.lists(st.tuples(cells, cells)), st.sampled_from(",;\t|"))
 def test_any_cells_come_back_as_written(rows, separator):
+    if separator == "\t":  # Lines that are all whole rows are read as such.
+        rows = [tuple(cell.replace("\t", "") for cell in row) for row in rows]
     file = io.StringIO(newline="")
     csv.writer(file, delimiter=separator).writerows([("id", "text"), *rows])
     read = [tuple(row.cells.values()) for row in table_of(file.getvalue()).rows]
     assert read == [row for row in rows if "".join(row).strip()]
+
+
+@given(st.lists(st.tuples(*[st.text('a" ,', max_size=5).map("{}.".format)] * 2)))
+def test_tsv_without_quoting_keeps_every_row(rows):
+    lines = "".join(f'{first}"\t{second}\n' for first, second in rows)
+    assert len(list(table_of("id\ttext\n" + lines).rows)) == len(rows)
 
 
 def test_a_bad_row_spoils_no_other():
@@ -58,6 +67,12 @@ def test_a_bad_row_spoils_no_other():
         (7, False),
     ]
     assert [row.cells["text"] for row in rows if not row.problem] == ["two\nlines", "fine", ""]
+
+
+def test_a_quotation_that_runs_over_rows_of_tsv_swallows_none():
+    rows = table_of('id\ttext\n1\t"It sank.\n2\tIt rose.\n3\tWe left."\n4\t"One\ncell"\n').rows
+    texts = ['"It sank.', "It rose.", 'We left."', "One\ncell"]
+    assert [(row.line, row.cells["text"]) for row in rows] == list(enumerate(texts, 2))
 
 
 def test_quotation_marks_in_plain_tsv_are_text():

@@ -11,12 +11,11 @@ A project is one SQLite file, and can be added to, scored and exported while it 
 import argparse
 import sys
 from collections.abc import Callable
-from dataclasses import fields
 from functools import cache, partial
 from pathlib import Path
 from typing import get_args
 
-from qanom_seq2seq.cli.input_arguments import add_input_arguments
+from qanom_seq2seq.cli.input_arguments import add_input_arguments, input_records
 from qanom_seq2seq.cli.model_arguments import add_model_arguments, load_parser
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.escaping import one_line
@@ -86,19 +85,11 @@ def _add(args: argparse.Namespace) -> int:
     """start a project from any input of `qanom parse`, or add to one"""
     from tqdm import tqdm
 
-    from qanom_seq2seq.formats import inputs
     from qanom_seq2seq.web.annotation.intake import add_records
     from qanom_seq2seq.web.annotation.items import Plan
 
     plan = Plan(args.annotators, args.prefill, args.uncertain_first)
-    if args.text and args.files:
-        raise InputError("give files or --text, not both")
-    reading = inputs.ReadOptions(
-        **{f.name: getattr(args, f.name) for f in fields(inputs.ReadOptions)}
-    )
-    files = inputs.find_files(args.files or [inputs.STDIN], reading)
-    list(inputs.first_records(files, reading))  # An unreadable file stops it before any change.
-    records = inputs.text_records(args.text) if args.text else inputs.read_records(files, reading)
+    records = input_records(args)
     report = add_records(
         Project(args.project, create=True),
         tqdm(records, unit=" records", disable=None, leave=False),

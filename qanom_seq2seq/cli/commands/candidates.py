@@ -9,15 +9,13 @@ Reads whatever `qanom parse` reads. The detector serves only to tell which words
 import argparse
 import sys
 from collections.abc import Callable
-from dataclasses import fields
 from itertools import islice
 
-from qanom_seq2seq.cli.input_arguments import add_input_arguments
+from qanom_seq2seq.cli.input_arguments import add_input_arguments, input_records
 from qanom_seq2seq.cli.model_arguments import add_model_arguments, load_parser
 from qanom_seq2seq.corpora.download import data_file
-from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.escaping import one_line
-from qanom_seq2seq.formats.inputs import STDIN, ReadOptions, Record, read_records, text_records
+from qanom_seq2seq.formats.inputs import Record
 from qanom_seq2seq.formats.outputs.jsonl import json_lines
 from qanom_seq2seq.text.candidates import Candidate, CandidateFinder, NounTagger
 from qanom_seq2seq.text.sources import (
@@ -60,10 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.text and args.files:
-        raise InputError("give files or --text, not both")
-    reading = ReadOptions(**{f.name: getattr(args, f.name) for f in fields(ReadOptions)})
-    records = text_records(args.text) if args.text else read_records(args.files or [STDIN], reading)
+    records = input_records(args)
     chunk = list(islice(records, _RECORDS_AT_ONCE))  # so that a bad file fails before a model loads
     finder = CandidateFinder(
         {name: _SOURCES[name]() for name in args.sources},

@@ -4,7 +4,8 @@
   qanom parse reviews.csv --text-column body -o answers.csv
   qanom parse articles/ -o parsed.jsonl --resume
 
-Reads plain text, JSONL, CSV, TSV, Parquet, CoNLL-U, QANom CSV and QA-SRL Bank JSONL, gzipped too.
+Reads plain text, Markdown, JSONL, CSV, TSV, Parquet, CoNLL-U, QANom CSV and QA-SRL Bank JSONL,
+gzipped too; with the `documents` extra, also HTML, Word, PDF and Excel files.
 A record that cannot be parsed keeps its place with an "error", and makes the exit status 1.
 """
 
@@ -93,9 +94,9 @@ def _files(args: argparse.Namespace, reading: ReadOptions, task: Task) -> list[P
         task.check(next(text_records(args.text)))
         return []
     output = _standard_output() if args.output in (None, STDIN) else _status(args.output)
-    files, skipped = input_files(args.files or [STDIN], reading, task, output)
-    if skipped:
-        _say(f"left out {len(skipped):,} files of no known format, such as {skipped[0]}")
+    files, notes = input_files(args.files or [STDIN], reading, task, output)
+    for note in notes:
+        _say(note)
     return files
 
 

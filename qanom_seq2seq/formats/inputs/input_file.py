@@ -3,13 +3,15 @@
 import json
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from io import BufferedIOBase
 from pathlib import Path
 from typing import Any, cast
 
+from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.escaping import valid_unicode
-from qanom_seq2seq.formats.files import decode_lines, encoding_advice, read_lines
+from qanom_seq2seq.formats.files import decode_lines, encoding_advice, open_bytes, read_lines
 from qanom_seq2seq.formats.inputs.options import ReadOptions
 from qanom_seq2seq.scheme import Document, Predicate
 from qanom_seq2seq.text.segment import segment
@@ -52,6 +54,10 @@ class InputFile:
     options: ReadOptions
     is_alone: bool = True
     count: int = 0
+    sheet: str | None = None
+    """The one being read, in a workbook."""
+    notes: list[str] = field(default_factory=list)
+    """What parts of it are left out. They are known before its first record."""
 
     @property
     def id_prefix(self) -> str:
@@ -60,7 +66,14 @@ class InputFile:
 
     @property
     def name(self) -> str:
-        return "standard input" if self.path == STDIN else str(self.path)
+        name = "standard input" if self.path == STDIN else str(self.path)
+        return name if self.sheet is None else f"{name}, sheet {self.sheet!r}"
+
+    def open(self) -> AbstractContextManager[BufferedIOBase]:
+        """For the formats that are not read from start to end."""
+        if self.path == STDIN or self.path.is_fifo():
+            raise InputError(f"{self.name}: this format cannot be read from a pipe; give a file")
+        return open_bytes(self.path)
 
     def lines(self) -> Iterator[str]:
         """A byte that does not decode is kept as a surrogate, and fails its own record alone."""

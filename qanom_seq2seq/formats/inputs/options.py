@@ -4,17 +4,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.formats.file_types import suffix
 from qanom_seq2seq.formats.files import checked_encoding
 
 SUFFIXES = {
-    "text": (".txt", ".text", ".md"),
+    "text": (".txt", ".text", ".md", ".markdown"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "csv": (".csv",),
     "tsv": (".tsv", ".tab"),
     "parquet": (".parquet", ".pq"),
     "conllu": (".conllu", ".conllup", ".conll"),
+    "html": (".html", ".htm", ".xhtml"),
+    "docx": (".docx",),
+    "pdf": (".pdf",),
+    "xlsx": (".xlsx", ".xlsm"),
 }
 INPUT_FORMATS = tuple(SUFFIXES)
+DOCUMENT_FORMATS = ("html", "docx", "pdf", "xlsx")
+"""These need the `documents` extra."""
 
 
 @dataclass(frozen=True)
@@ -34,5 +41,4 @@ class ReadOptions:
 
 
 def named_format(path: Path) -> str | None:
-    name = path.name.lower().removesuffix(".gz")
-    return next((format for format, ends in SUFFIXES.items() if name.endswith(ends)), None)
+    return next((format for format, ends in SUFFIXES.items() if suffix(path) in ends), None)

@@ -18,7 +18,7 @@ def conllu_records(file: InputFile, lines: Iterable[str]) -> Iterator[Record]:
         try:
             tree = conllu.parse_block(block, file.name)
         except InputError as error:
-            yield replace(file.record(block[0][0]), error=str(error))
+            yield replace(file.record(block.lines[0][0]), error=str(error))
             continue
         fields = {name: value for name, value in tree.comments.items() if name != "sent_id"}
         yield file.record(tree.line, tokens=tree.tokens, fields=fields, **_id(tree.id or None))

@@ -42,7 +42,7 @@ def load_propbank(split: str) -> list[PropTree]:
         parses = list(blocks(trees.get(f"{name}.conllu", "").splitlines()))
         for skeleton, parse in zip(skeletons, parses, strict=False):
             tree = parse_block(parse, name)
-            if len(skeletons) == len(parses) and len(skeleton) == len(tree.words):
+            if len(skeletons) == len(parses) and len(skeleton.lines) == len(tree.words):
                 found.append(PropTree(tree, tuple(_propositions(skeleton))))
     return found
 
@@ -58,7 +58,7 @@ def _texts(repository: str, wanted: str) -> dict[str, str]:
 
 
 def _propositions(skeleton: Block) -> Iterator[Proposition]:
-    rows = [line.split() for _, line in skeleton]
+    rows = [line.split() for _, line in skeleton.lines]
     predicates = [index for index, row in enumerate(rows) if row[_ROLESET] != "-"]
     columns = list(zip(*rows, strict=True))[_FIRST_ARGUMENTS:]
     for index, column in zip(predicates, columns, strict=False):

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.scheme import Pos, Sentence, Span
+from qanom_seq2seq.scheme import MODALITIES, Modality, Pos, Sentence, Span
 
 _REQUIRED: Any = object()
 _KINDS: dict[type, tuple[Any, str]] = {
@@ -47,6 +47,12 @@ def checked_pos(value: str) -> Pos:
     return "noun" if value == "noun" else "verb"
 
 
+def checked_modality(value: str | None) -> Modality | None:
+    if value is not None and value not in MODALITIES:
+        raise InputError(f"'modality' must be one of {', '.join(MODALITIES)}, not {value!r}")
+    return value
+
+
 def checked_span(start: int, end: int) -> Span:
     if not 0 <= start < end:
         raise InputError(f"the range {start}:{end} holds nothing (its end is exclusive)")
@@ -62,7 +68,7 @@ def checked_sentence(sentence: Sentence, loose_ranges: bool = False) -> Sentence
                 f"predicate {predicate.index} is outside its sentence of {length} tokens"
             )
         for _, answer in () if loose_ranges else predicate.arguments():
-            if answer.span.end > length:
+            if answer.span.end > length and not answer.sentences_back:
                 raise InputError(
                     f"the answer {answer.span.start}:{answer.span.end} runs past the end "
                     f"of its sentence of {length} tokens"

@@ -1,49 +1,34 @@
 """The dataset's configurations: the columns of each, and the rows that it makes of a sentence."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import fields
+from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
+import pyarrow as pa
 from datasets import Features, List, Value
 
 from qanom_seq2seq.corpora.qasrl import domain
-from qanom_seq2seq.formats.records import Json, predicate_dicts
-from qanom_seq2seq.scheme import QA, Document, Predicate, Question, Sentence
+from qanom_seq2seq.formats.arrow_types import predicates_type
+from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.scheme import QA, Document, Predicate, Sentence
+from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.text.inflection import verb_forms
 
 NAME = "qanom"
 SPLITS = ("train", "validation", "test")
 
-_TEXT, _INDEX, _FLAG, _SCORE = (Value(kind) for kind in ("string", "int32", "bool", "float64"))
 
-_ANSWER = {
-    "text": _TEXT,
-    "start": _INDEX,
-    "end": _INDEX,
-    "token_start": _INDEX,
-    "token_end": _INDEX,
-    "score": _SCORE,
-}
-_QA = {
-    "question": _TEXT,
-    "role": _TEXT,
-    "slots": {slot.name: _FLAG if slot.type is bool else _TEXT for slot in fields(Question)},
-    "answers": List(_ANSWER),
-}
+def predicates_feature(asked: Container[str] = ()) -> List:
+    """The type of one input's predicates, with those optional fields that are `asked` for."""
+    return Features.from_arrow_schema(pa.schema({"column": predicates_type(asked)}))["column"]
+
+
+_TEXT, _INDEX, _FLAG = (Value(kind) for kind in ("string", "int32", "bool"))
+
 _SENTENCE = {"sent_id": _TEXT, "sentence": _TEXT, "tokens": List(_TEXT), "domain": _TEXT}
+_PREDICATES = predicates_feature()
 _CANDIDATE = {
-    "predicate_idx": _INDEX,
-    "predicate": _TEXT,
-    "verb_form": _TEXT,
-    "is_verbal": _FLAG,
-    "qas": List(_QA),
-}
-_PREDICATE = _CANDIDATE | {
-    "pos": _TEXT,
-    "score": _SCORE,
-    "start": _INDEX,
-    "end": _INDEX,
-    "sentence_idx": _INDEX,
+    name: _PREDICATES.feature[name]
+    for name in ("predicate_idx", "predicate", "verb_form", "is_verbal", "qas")
 }
 _QA_ROW = {
     "sentence": _TEXT,
@@ -121,7 +106,7 @@ def _verb_as_written(predicate: Predicate, qa: QA) -> str:
 LAYOUTS = {
     "default": Layout("A row a candidate", Features(_SENTENCE | _CANDIDATE), _candidate_rows),
     "sentences": Layout(
-        "A row a sentence", Features(_SENTENCE | {"predicates": List(_PREDICATE)}), _sentence_rows
+        "A row a sentence", Features(_SENTENCE | {"predicates": _PREDICATES}), _sentence_rows
     ),
     "qas": Layout("A row a question, as in biu-nlp/qanom", Features(_QA_ROW), _qa_rows),
 }

@@ -12,8 +12,8 @@ from transformers import AutoConfig, Pipeline, PreTrainedConfig
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from qanom_seq2seq.errors import InputError, InputTypeError
-from qanom_seq2seq.formats.records import predicate_dicts
 from qanom_seq2seq.model.config import MODEL_TYPE, shipped
+from qanom_seq2seq.scheme.output import predicate_dicts
 
 TASK = "qanom"
 _HUB_OPTIONS = ["revision", "token"]

@@ -12,10 +12,11 @@ from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.fields import checked_sentence, field, tokens_field
 from qanom_seq2seq.formats.parses import predicate_from_dict
 from qanom_seq2seq.formats.positions import covering
-from qanom_seq2seq.formats.records import Json, predicate_dicts
+from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.huggingface.dataset_rows import LAYOUTS
 from qanom_seq2seq.huggingface.staging import PROJECT
 from qanom_seq2seq.scheme import Document, Predicate, Sentence, Span
+from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.scoring import score
 
 _INPUTS = """
@@ -151,7 +152,7 @@ def _placed(record: Json, gold: Document) -> Json:
         if field(answer, "start", int, None) is None:
             return answer
         start, end = tokens(answer, "text")
-        return {**answer, "token_start": start, "token_end": end}
+        return {**answer, "token_start": start, "token_end": end, "sentence_idx": None}
 
     qas = [
         {**qa, "answers": list(map(placed_answer, answers))}

@@ -14,8 +14,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from qanom_seq2seq import scheme
-from qanom_seq2seq.formats.records import Json, predicate_dicts
+from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.parser.request import Options, Request
+from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.text.segment import segment
 
 if TYPE_CHECKING:

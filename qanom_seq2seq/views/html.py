@@ -13,8 +13,8 @@ from itertools import pairwise
 from typing import Any
 
 from qanom_seq2seq.errors import InputError, InputTypeError
-from qanom_seq2seq.formats.records import Json, predicate_dicts
 from qanom_seq2seq.scheme import Document, Span
+from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.text.segment import segment
 
 _TONES = 8
@@ -27,7 +27,7 @@ _PAGE_START = """<!doctype html>
 <body style="max-width: 56rem; margin: 2rem auto; padding: 0 1rem">
 """
 
-Parse = tuple[Document, Sequence[Json]]
+Parse = tuple[Document, Sequence[Mapping[str, Any]]]
 """A document for its text and sentence breaks, and its predicates as the pipeline gives them."""
 
 
@@ -41,7 +41,9 @@ class View:
         return self.html
 
 
-def show(source: str | Mapping[str, Any], predicates: Sequence[Json] | None = None) -> View:
+def show(
+    source: str | Mapping[str, Any], predicates: Sequence[Mapping[str, Any]] | None = None
+) -> View:
     """Display a parse in a notebook: `show(text, pipe(text))`, or `show(row)` for a dataset row."""
     if isinstance(source, Mapping) and "tokens" in source:
         document = Document.from_tokens(source["tokens"])
@@ -67,7 +69,9 @@ def render_page(documents: Iterable[Document]) -> str:
     return _PAGE_START + render_view(documents)
 
 
-def _row_predicates(document: Document, row: Mapping[str, Any]) -> Sequence[Json] | None:
+def _row_predicates(
+    document: Document, row: Mapping[str, Any]
+) -> Sequence[Mapping[str, Any]] | None:
     if "predicate_idx" not in row:
         return row.get("predicates")
     start, end = document.sentences[0].offsets[row["predicate_idx"]]
@@ -102,7 +106,7 @@ def _choice_style(choice: int) -> str:
     )
 
 
-def _sentence(text: str, extent: Span, candidates: Sequence[Json]) -> str:
+def _sentence(text: str, extent: Span, candidates: Sequence[Mapping[str, Any]]) -> str:
     predicates = [p for p in candidates if p["is_verbal"]]
     words = {Span(p["start"], p["end"]): _candidate(p) for p in candidates}
     words |= {Span(p["start"], p["end"]): _button(p, i) for i, p in enumerate(predicates)}
@@ -144,7 +148,7 @@ def _tone(number: int) -> str:
     return f"var(--tone{number % _TONES})"
 
 
-def _button(predicate: Json, choice: int) -> str:
+def _button(predicate: Mapping[str, Any], choice: int) -> str:
     checked = " checked" if choice == 0 else ""
     return (
         f'<label class="q-predicate"><input type="radio" name="choice" value="{choice}"{checked}>'
@@ -152,16 +156,16 @@ def _button(predicate: Json, choice: int) -> str:
     )
 
 
-def _candidate(candidate: Json) -> str:
+def _candidate(candidate: Mapping[str, Any]) -> str:
     title = f"No event here. {_score(candidate)}".strip()
     return f'<span class="q-candidate" title="{title}">{escape(candidate["predicate"])}</span>'
 
 
-def _score(predicate: Json) -> str:
+def _score(predicate: Mapping[str, Any]) -> str:
     return "" if predicate["score"] is None else f"Score {predicate['score']:.2f}"
 
 
-def _panel(predicate: Json, choice: int) -> str:
+def _panel(predicate: Mapping[str, Any], choice: int) -> str:
     qas = "".join(_qa(qa, number) for number, qa in enumerate(predicate["qas"]))
     qas = qas or '<div class="q-qa q-note">No arguments in this sentence.</div>'
     return (
@@ -171,7 +175,7 @@ def _panel(predicate: Json, choice: int) -> str:
     )
 
 
-def _qa(qa: Json, number: int) -> str:
+def _qa(qa: Mapping[str, Any], number: int) -> str:
     answers = " ".join(f'<span class="q-answer">{escape(a["text"])}</span>' for a in qa["answers"])
     return (
         f'<div class="q-qa" style="--tone:{_tone(number)}"><div class="q-question">'

@@ -10,10 +10,10 @@ import gradio as gr
 
 from qanom_seq2seq.errors import InputTypeError, QanomError
 from qanom_seq2seq.formats.escaping import valid_unicode
-from qanom_seq2seq.formats.records import predicate_dicts
 from qanom_seq2seq.parser.parser import Parser
 from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Document
+from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.views.html import render_view
 from qanom_seq2seq.web import serving
 from qanom_seq2seq.web.demo_files import MAX_CHARACTERS, check_length, read_upload, write_downloads

@@ -8,8 +8,8 @@ import pytest
 from qanom_seq2seq.cli.main import main
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.bank import write_bank
-from qanom_seq2seq.formats.records import predicate_dicts
 from qanom_seq2seq.scheme import Document
+from qanom_seq2seq.scheme.output import predicate_dicts
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SYSTEM, GOLD = SAMPLES / "system.csv", SAMPLES / "gold.csv"

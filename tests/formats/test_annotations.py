@@ -13,8 +13,8 @@ from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.bank import bank_record, parse_record
 from qanom_seq2seq.formats.parses import document_from_record
 from qanom_seq2seq.formats.qanom_csv import parse_qanom_csv, write_qanom_csv
-from qanom_seq2seq.formats.records import predicate_dicts
 from qanom_seq2seq.scheme import QA, Answer, Document, Predicate, Sentence, Span, parse_question
+from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.text.segment import segment
 

@@ -93,7 +93,15 @@ def test_a_candidate_row(load_own):
     assert (who["question"], who["role"], what["role"]) == ("Who sold something?", "R0", "R1")
     assert what["slots"]["inflection"] == "past_participle"
     assert who["answers"] == [
-        {"text": "Ada", "start": 24, "end": 27, "token_start": 6, "token_end": 7, "score": None}
+        {
+            "text": "Ada",
+            "start": 24,
+            "end": 27,
+            "sentence_idx": 0,
+            "token_start": 6,
+            "token_end": 7,
+            "score": None,
+        }
     ]
     assert (row["is_verbal"], row["qas"]) == (False, [])
 

@@ -7,8 +7,8 @@ from qanom_seq2seq import load_metric
 from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.annotations import read_annotations
-from qanom_seq2seq.formats.records import predicate_dicts
 from qanom_seq2seq.scheme import Document
+from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.scoring import score
 
 

@@ -5,8 +5,8 @@ import pytest
 from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.parses import document_from_record
-from qanom_seq2seq.formats.records import predicate_dicts
 from qanom_seq2seq.scheme import Document
+from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.scoring import Counts, Tally, by_domain, by_role, score
 
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from qanom_seq2seq import show
 from qanom_seq2seq.errors import InputError, InputTypeError
-from qanom_seq2seq.formats.records import predicate_dicts
 from qanom_seq2seq.scheme import QA, Answer, Document, Predicate, Question, Span
+from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.views.html import render_page
 
 WHO, WHAT = Question("who", obj="something"), Question("what", "did", "someone", "", "stem")

@@ -1,11 +1,13 @@
 """A flat table for spreadsheets: a row for each answer."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from qanom_seq2seq.formats.outputs.result import Result
 from qanom_seq2seq.formats.outputs.sheet import sheet_format
-from qanom_seq2seq.formats.records import Json, predicate_dicts
+from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.scheme.output import predicate_dicts
 
 _PREDICATE = {
     "predicate": "predicate",
@@ -33,7 +35,7 @@ def _rows(result: Result) -> Iterator[Json]:
         yield from answered or [row]
 
 
-def _cells(values: Json, keys: dict[str, str]) -> Json:
+def _cells(values: Mapping[str, Any], keys: dict[str, str]) -> Json:
     return {column: values[key] for column, key in keys.items()}
 
 

@@ -6,47 +6,22 @@ each piece is an Arrow stream with its own schema, and the schemas are reconcile
 
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
 from itertools import chain
 from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from qanom_seq2seq.formats.arrow_types import predicates_type
 from qanom_seq2seq.formats.escaping import valid_unicode
 from qanom_seq2seq.formats.outputs.jsonl import as_text, result_dict
 from qanom_seq2seq.formats.outputs.result import OutputFormat, Result
-from qanom_seq2seq.scheme import Question
 
 _ROW_GROUP_BYTES = 8 << 20
 _UNFIT = (pa.ArrowException, OverflowError, TypeError, ValueError)
 
-_TEXT, _INDEX, _SCORE = pa.string(), pa.int64(), pa.float64()
-_SLOTS = {slot.name: pa.bool_() if slot.type is bool else _TEXT for slot in fields(Question)}
-_ANSWER = {
-    "text": _TEXT,
-    **dict.fromkeys(("start", "end", "token_start", "token_end"), _INDEX),
-    "score": _SCORE,
-}
-_QA = {
-    "question": _TEXT,
-    "role": _TEXT,
-    "slots": pa.struct(_SLOTS),
-    "answers": pa.list_(pa.struct(_ANSWER)),
-}
-_PREDICATE = {
-    **dict.fromkeys(("predicate", "verb_form", "pos"), _TEXT),
-    "is_verbal": pa.bool_(),
-    "score": _SCORE,
-    **dict.fromkeys(("start", "end", "sentence_idx", "predicate_idx"), _INDEX),
-    "qas": pa.list_(pa.struct(_QA)),
-}
-_ALWAYS = {
-    "id": pa.null(),
-    "text": _TEXT,
-    "predicates": pa.list_(pa.struct(_PREDICATE)),
-    "error": _TEXT,
-}
+_TEXT = pa.string()
+_ALWAYS = {"id": pa.null(), "text": _TEXT, "predicates": predicates_type(), "error": _TEXT}
 
 
 def _encode(results: Sequence[Result]) -> bytes:
@@ -63,7 +38,7 @@ def _encode(results: Sequence[Result]) -> bytes:
 
 def _column(name: str, values: list[Any]) -> pa.Array:
     if name == "predicates":
-        return pa.array(values, _ALWAYS[name])
+        return pa.array(values, predicates_type(_keys(values)))
     try:
         column = pa.array(values)
         # Arrow infers some types that Parquet cannot hold, such as that of {}.
@@ -71,6 +46,13 @@ def _column(name: str, values: list[Any]) -> pa.Array:
     except _UNFIT:
         return _text_column(values)
     return column
+
+
+def _keys(value: Any) -> set[str]:
+    """Those of every dictionary within a value."""
+    if isinstance(value, dict):
+        return set(value).union(*map(_keys, value.values()))
+    return set().union(*map(_keys, value)) if isinstance(value, list) else set()
 
 
 def _text_column(values: list[Any]) -> pa.Array:

@@ -13,6 +13,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
 from accelerate.state import is_initialized
 from accelerate.utils import send_to_device
 from torch import nn
+from torch.utils.data import DataLoader
 from tqdm import tqdm
 
 from qanom_seq2seq.errors import InputError
@@ -21,6 +22,7 @@ Example = TypeVar("Example")
 
 _BATCHES_SORTED_TOGETHER = 50
 _LOG_SECONDS = 30
+_WORKERS = 2
 
 
 @dataclass(frozen=True)
@@ -101,18 +103,33 @@ def fit(
         mininterval=0.5 if sys.stderr.isatty() else _LOG_SECONDS,
         maxinterval=_LOG_SECONDS,
     )
-    for step in range(first, len(plan)):
-        epoch, batch = plan[step]
+
+    def prepared(step: int) -> tuple[int, int, float, Any]:
+        """A step, its seed, its share of the batch, and its inputs."""
+        _, batch = plan[step]
         share = batch[accelerator.process_index :: accelerator.num_processes]
         random.seed(f"{schedule.seed} {step} {accelerator.process_index}")
-        torch.manual_seed(random.getrandbits(63))
+        seed = random.getrandbits(63)
+        return (
+            step,
+            seed,
+            len(share) / len(batch),
+            collate([examples[i] for i in share or batch[:1]]),
+        )
 
+    # A GPU would wait for its batches, so forked workers make them ahead.
+    workers = _WORKERS if accelerator.device.type == "cuda" and sys.platform == "linux" else 0
+    steps: Any = range(first, len(plan))
+    for step, seed, share, inputs in DataLoader(
+        steps, None, collate_fn=prepared, num_workers=workers
+    ):
+        epoch, _ = plan[step]
+        torch.manual_seed(seed)
         parallel.train()
-        inputs = collate([examples[i] for i in share or batch[:1]])
         with accelerator.autocast():  # `prepare` adds this only in a module's first stage.
             loss = parallel(send_to_device(inputs, accelerator.device))
         # Gradients are averaged over processes, so each loss counts by its share of the batch.
-        accelerator.backward(loss * (len(share) * accelerator.num_processes / len(batch)))
+        accelerator.backward(loss * share * accelerator.num_processes)
         nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.param_groups[0]["lr"] = schedule.rate(step, len(plan))
         optimizer.step()

@@ -1,6 +1,7 @@
 """Checked access to the fields of a JSON object, and to token positions."""
 
 import reprlib
+import unicodedata
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
@@ -39,6 +40,11 @@ def tokens_field(record: Any, name: str) -> tuple[str, ...]:
     if not all(isinstance(token, str) for token in tokens):
         raise InputError(f"{name!r} must be a list of strings")
     return tokens
+
+
+def one_spelling(name: str) -> str:
+    """A person's name, so that "Ada " and "ada" are not two annotators."""
+    return " ".join(unicodedata.normalize("NFC", name).lower().split())
 
 
 def checked_pos(value: str) -> Pos:

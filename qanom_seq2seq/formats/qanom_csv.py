@@ -12,7 +12,7 @@ from typing import TextIO
 from unicodedata import normalize
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.fields import checked_sentence
+from qanom_seq2seq.formats.fields import checked_sentence, one_spelling
 from qanom_seq2seq.formats.files import read_lines
 from qanom_seq2seq.formats.qanom_cells import (
     COLUMNS,
@@ -101,7 +101,7 @@ def parse_rows(rows: Sequence[Row], source: str | Path, loose_ranges: bool = Fal
             if problem:
                 raise InputError(problem)
             predicate = read_predicate(cells, read_target(cells, tokens))
-            key = predicate.index, _plain(cells.get("worker_id", ""))
+            key = predicate.index, one_spelling(cells.get("worker_id", ""))
             first, qas = groups.setdefault(key, (predicate, []))
             if first.is_verbal != predicate.is_verbal:
                 raise InputError("is_verbal differs from an earlier row about the same word")

@@ -3,14 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.formats.fields import one_spelling
 from qanom_seq2seq.scheme import Predicate, Question, Sentence
+from qanom_seq2seq.scoring.alignment import on_tokens_of
 from qanom_seq2seq.scoring.counts import Tally
 from qanom_seq2seq.scoring.protocols import Argument, Judgement, Protocol
+from qanom_seq2seq.scoring.stream import characters
 
 Work = Mapping[str, Sequence[Sentence]]
 """What each annotator labelled, by name."""
@@ -37,20 +40,38 @@ Labels = dict[Key, Label]
 def index_labels(sources: Sequence[Sequence[Sentence]]) -> list[Labels]:
     """Each source's labels, under keys that are equal for the same word of the same sentence.
 
-    Sentences are known by their words, and by their ids too where a source repeats the words.
+    Sentences are known by their characters, as in `qanom evaluate`, and by their ids too where a
+    source repeats them. Labels move to the tokens of the first source that has their sentence.
     """
     repeated = set()
     for sentences in sources:
-        counts = Counter(tokens for _, tokens in {(s.id, s.tokens) for s in sentences})
-        repeated |= {tokens for tokens, count in counts.items() if count > 1}
-    return [
-        {
-            Key(s.id if s.tokens in repeated else "", s.tokens, p.index): Label(s, p)
-            for s in sentences
-            for p in s.predicates
-        }
-        for sentences in sources
-    ]
+        counts = Counter(text for _, text in {(s.id, characters(s)) for s in sentences})
+        repeated |= {text for text, count in counts.items() if count > 1}
+    firsts: dict[tuple[str, str], Sentence] = {}
+
+    def labels(sentence: Sentence) -> Iterator[tuple[Key, Label]]:
+        text = characters(sentence)
+        id = sentence.id if text in repeated else ""
+        first = firsts.setdefault((id, text), sentence)
+        if first.tokens != sentence.tokens:
+            moved = tuple(on_tokens_of(first, sentence).values())
+            sentence = Sentence(first.tokens, moved, sentence.id)
+        return ((Key(id, first.tokens, p.index), Label(sentence, p)) for p in sentence.predicates)
+
+    return [dict(chain.from_iterable(map(labels, sentences))) for sentences in sources]
+
+
+def unpaired(work: Work) -> dict[str, int]:
+    """How many of each annotator's items nobody else labelled."""
+    labels = dict(zip(work, index_labels(list(work.values())), strict=True))
+    counts = Counter(chain.from_iterable(labels.values()))
+    return {name: sum(counts[key] == 1 for key in theirs) for name, theirs in labels.items()}
+
+
+def unreviewed(work: Work, reference: Sequence[Sentence]) -> dict[str, int]:
+    """How many of each annotator's items the reference lacks."""
+    gold, *labels = index_labels([reference, *work.values()])
+    return {name: len(theirs.keys() - gold) for name, theirs in zip(work, labels, strict=True)}
 
 
 def split_by_worker(name: str, sentences: Sequence[Sentence]) -> Work:
@@ -61,7 +82,7 @@ def split_by_worker(name: str, sentences: Sequence[Sentence]) -> Work:
     work = defaultdict(list)
     for sentence in sentences:
         for predicate in sentence.predicates:
-            worker = str(predicate.extra.get("worker_id") or "").strip()
+            worker = one_spelling(str(predicate.extra.get("worker_id") or ""))
             if not worker:
                 raise InputError(f"{name} labels a word twice, and has no worker_id to say by whom")
             work[worker].append(Sentence(sentence.tokens, (predicate,), sentence.id))
@@ -133,7 +154,8 @@ def reviews(work: Work, reference: Sequence[Sentence]) -> list[Review]:
                 for label, judgement in judged
                 if (differences := list(_differences(label.sentence.tokens, judgement)))
             ]
-            found.append(Review(name, len(judged), _measure([j for _, j in judged]), feedback))
+            measures = _measure([judgement for _, judgement in judged])
+            found.append(Review(name, len(judged), measures, feedback))
     return found
 
 

@@ -56,7 +56,7 @@ class _Pairing:
         for sentence in system:
             if numbers := waiting.get((sentence.id if by_id else "", characters(sentence))):
                 number = numbers.popleft()
-                self.found[number] = _on_tokens_of(self.gold[number], sentence)
+                self.found[number] = on_tokens_of(self.gold[number], sentence)
             else:
                 rest.append(sentence)
         return rest
@@ -73,7 +73,7 @@ class _Pairing:
                 continue
             number = by_id.get((sentence.id, text), by_text[text])
             gold = self.gold[number]
-            for index, predicate in _on_tokens_of(gold, sentence).items():
+            for index, predicate in on_tokens_of(gold, sentence).items():
                 earlier = self.found[number].setdefault(index, predicate)
                 if earlier != predicate and sentence.id == gold.id:
                     raise _repeated("system", sentence, gold.tokens[index])
@@ -115,7 +115,7 @@ def _occurrences(stream: Stream, waiting: Mapping[str, deque[int]]) -> Iterator[
             yield start, stream.text[start:done]
 
 
-def _on_tokens_of(gold: Sentence, system: Sentence) -> Predicates:
+def on_tokens_of(gold: Sentence, system: Sentence) -> Predicates:
     if system.tokens == gold.tokens:
         return _by_index(system.predicates)
     return _by_index(Stream([system]).predicates(0, gold))

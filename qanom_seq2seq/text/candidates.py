@@ -47,13 +47,13 @@ class CandidateFinder:
     ) -> Iterator[Candidate]:
         for number, sentence in enumerate(document.sentences):
             for index, is_noun in enumerate(next(tags)):
-                word = sentence.tokens[index]
-                noun = plain(word)
+                noun = plain(sentence.tokens[index])
                 names = [name for name, source in self.sources.items() if noun in source]
                 if is_noun and names:
                     verbs = self._verbs(noun)
                     natural = None if self.by_edit_distance else verb_for_noun(noun)
-                    place = (*sentence.offsets[index], number, index)
+                    start, end = sentence.offsets[index]
+                    word, place = document.text[start:end], (start, end, number, index)
                     yield Candidate(word, natural or verbs[0], verbs, names, *place)
 
     def _verbs(self, noun: str) -> list[str]:

@@ -8,16 +8,14 @@ from itertools import pairwise
 import sentencex
 
 from qanom_seq2seq.scheme.sentence import Document, Sentence, Span
+from qanom_seq2seq.text.broken_words import bridge_breaks, whole_word
+from qanom_seq2seq.text.lines import with_line_ends
+from qanom_seq2seq.text.markdown import without_marks
 from qanom_seq2seq.text.tokens import token_spans
 
-_LINE_END = r"(?>\r\n|[\n\r\x85\u2028])"
-_INDENT = r"[^\S\n\r\x85\u2028]*+"
-_BLOCK_END = re.compile(
-    rf"""{_LINE_END} (?: (?:{_INDENT}[\u200b\ufeff])*+ {_INDENT} {_LINE_END}  # a blank line
-                       | (?= {_INDENT} [*•◦▪‣] \s ) )                         # a list's next item
-        | [\f\u2029]""",
-    re.VERBOSE,
-)
+_LINE_END = re.compile(r"\r\n|[\r\x85\u2028]")
+_PARAGRAPH_END = re.compile(r"(\n(?:[^\S\n]|[\u200b\ufeff])*+\n|[\f\u2029])")
+_BLOCK = re.compile(r"[^\f]+")
 _OPENERS = {*"([{“„«‘`", "``", "-LRB-", "-LSB-", "-LCB-"}
 _EITHER_END = {*"\"'*_"}
 _NEVER_FIRST = {*",;:.)]}", "-RRB-", "-RSB-", "-RCB-"}
@@ -30,21 +28,31 @@ _INSIDE_WORD = re.compile(r"(?<=\w)[-'’&/](?=\w)")
 
 
 def segment(text: str) -> Document:
-    """The sentences of a text. A blank line always ends one, and a single line break does not."""
+    """The sentences of a text. A blank line always ends one, and a line break in prose does not.
+
+    Each token is a slice of the text, but for a word that is broken at the end of a line.
+    """
+    prose = _prose(text)
     sentences = (
-        Sentence(tuple(text[start:end] for start, end in spans), offsets=tuple(spans))
-        for block in _blocks(text)
-        for spans in _sentences(text, block)
+        Sentence(tuple(whole_word(text[start:end]) for start, end in spans), offsets=tuple(spans))
+        for block in _BLOCK.finditer(prose)
+        for spans in _sentences(prose, Span(*block.span()))
     )
     return Document(text, tuple(sentences))
 
 
-def _blocks(text: str) -> Iterator[Span]:
-    start = 0
-    for separator in _BLOCK_END.finditer(text):
-        yield Span(start, separator.start())
-        start = separator.end()
-    yield Span(start, len(text))
+def _prose(text: str) -> str:
+    """The words in their places, with form feeds where the layout ends a sentence."""
+    parts = _PARAGRAPH_END.split(_LINE_END.sub(lambda end: "\n".rjust(len(end[0])), text))
+    parts[1::2] = ("\f" * len(end) for end in parts[1::2])
+    parts[::2] = map(_paragraph, parts[::2])
+    return "".join(parts)
+
+
+def _paragraph(text: str) -> str:
+    return "\f".join(
+        bridge_breaks(with_line_ends(part)) for part in without_marks(text).split("\f")
+    )
 
 
 def _sentences(text: str, block: Span) -> Iterator[list[Span]]:

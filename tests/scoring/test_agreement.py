@@ -1,4 +1,8 @@
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -59,6 +63,36 @@ def test_a_pair_with_no_answers_to_compare_stays_out_of_that_mean(run):
     assert result["ua_f1"] == pytest.approx(0.8)
     assert result["detection_accuracy"] == pytest.approx((0.5 + 1 + 0) / 3)
     assert "ada and ben 2 80.0 40.0" in " ".join(run("agreement all.csv").split())
+
+
+@pytest.mark.parametrize(("words", "shift"), [("board ’s", 0), ("board ' s", 1)])
+def test_sentences_pair_however_they_are_quoted_and_tokenised(run, words, shift):
+    sentence = SENTENCE.replace("board 's", words)
+    rows = ["Who approved something?,0:2", f"What was approved?,{5 + shift}:{7 + shift}"]
+    lines = (f"{sentence},{3 + shift},True,approve,{row},\n" for row in rows)
+    Path("di.csv").write_text(HEADER + "".join(lines), encoding="utf-8")
+    [pair] = json.loads(run("agreement ada.csv di.csv --json"))["pairs"]
+    assert (pair["items"], pair["ua_f1"]) == (1, 1)
+
+
+def test_items_without_a_partner_are_counted(run):
+    assert "nobody else labelled: 1 of ada.csv\n" in run("agreement ada.csv ben.csv")
+    assert "gold lacks: 2 of ada.csv\n" in run("agreement ada.csv --gold cy.csv")
+    result = json.loads(run("agreement ada.csv cy.csv --gold ben.csv --json"))
+    assert result["unpaired"] == {"ada.csv": 2, "cy.csv": 0}
+    assert result["not_in_reference"] == {"ada.csv": 1, "cy.csv": 0}
+
+
+def test_letter_case_makes_no_second_annotator(run):
+    Path("typed.csv").write_text(Path("all.csv").read_text().replace("ada", "Ada", 1))
+    assert run("agreement typed.csv") == run("agreement all.csv")
+
+
+def test_any_name_is_printed_whatever_the_encoding_of_the_file_and_the_locale(run):
+    Path("pl.csv").write_bytes(Path("all.csv").read_text().replace("ada", "łódź").encode("cp1250"))
+    command = [sys.executable, "-m", "qanom_seq2seq", "agreement", "pl.csv", "--encoding", "cp1250"]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "łódź and ben" in printed.decode()
 
 
 def test_feedback_lists_each_difference_from_gold(run):

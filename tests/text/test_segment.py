@@ -1,3 +1,4 @@
+import textwrap
 import unicodedata
 
 import pytest
@@ -13,7 +14,9 @@ AWKWARD = [
     "Dr.",
     "n't",
     "</s>",
+    *("**", "# ", "- ", "-\n", "|"),
 ]
+MARKS = "#*_-+=>|`~•[]()!"
 texts = st.text() | st.lists(st.sampled_from(AWKWARD), max_size=60).map("".join)
 
 
@@ -36,7 +39,18 @@ def sentences(text):
         ("the sale—a loss--ended...", "the sale — a loss -- ended ..."),
         ("sale,merger;collapse.Then", "sale , merger ; collapse . Then"),
         ("(see https://a.org/b_c?d=1).", "( see https://a.org/b_c?d=1 ) ."),
-        ("the _removal_ of **tags**", "the _ removal _ of * * tags * *"),
+        ("the _removal_ of **tags**", "the removal of tags"),
+        ("***a*** **b *c* d** ~~e~~ `f`, **Rome**'s", "a b c d e f , Rome 's"),
+        ('[the sale](a/sale_(1) "Title") [![b](c.png)](d) [e][ref]', "the sale b e"),
+        ("see <https://a.org>\n\n[ref]: https://a.org/sale", "see https://a.org"),
+        ("> the sale\n> of it", "the sale of it"),
+        ("2 * 3 * 4, a*b*c, a_b_c, #1", "2 * 3 * 4 , a * b * c , a_b_c , # 1"),
+        ("it[1][note] (p\n> 0.05)", "it [ 1 ] [ note ] ( p > 0.05 )"),
+        ("the acqui-\nsition, destruc\u00ad\r\n  tion", "the acquisition , destruction"),
+        ("beau-\ntiful ACQUI-\nSITION dem-\nand", "beautiful ACQUISITION demand"),
+        ("well-\nknown state-\nrun lithium-\ninduced", "well-known state-run lithium-induced"),
+        ("COVID-\n19 pro-\nEuropean day-to-\nday", "COVID-19 pro-European day-to-day"),
+        ("pre-\nand post-war, a sale -\nlate", "pre - and post-war , a sale - late"),
         ("the removal¹ of CO₂", "the removal ¹ of CO₂"),
         ("the removal.12", "the removal . 12"),
         ("the removal</s>", "the removal < / s >"),
@@ -65,7 +79,20 @@ def test_tokens(text, tokens):
         ("A title\n\nthe body", ["A title", "the body"]),
         ("A title\r\n \t\u200b\r\nthe body", ["A title", "the body"]),
         ("Ask Dr.\n\nLee", ["Ask Dr.", "Lee"]),
-        ("Steps:\n• the sale\n• the merger", ["Steps :", "• the sale", "• the merger"]),
+        ("Steps:\n• the sale\n• the merger", ["Steps :", "the sale", "the merger"]),
+        ("# The sale #\nof it\n---\nfailed", ["The sale", "of it", "failed"]),
+        ("Agenda\n- the sale of\n  Acme\n- [x] a vote", ["Agenda", "the sale of Acme", "a vote"]),
+        ("Agenda\n1. a sale\n2) a vote", ["Agenda", "a sale", "a vote"]),
+        ("| a sale | a vote |\n|---|:-:|\n| yes | no |", ["a sale", "a vote", "yes", "no"]),
+        ("It rose to\n12. We sold\n- at last.", ["It rose to 12 .", "We sold - at last ."]),
+        ("Sale of Acme\r\nArrest of a mayor", ["Sale of Acme", "Arrest of a mayor"]),
+        ("Sale of the mill\nThe union lost.", ["Sale of the mill", "The union lost ."]),
+        (
+            "Results\nPrices rose in most towns that we\nvisited.",
+            ["Results", "Prices rose in most towns that we visited ."],
+        ),
+        ("The mill went to\nAcme in May", ["The mill went to Acme in May"]),
+        ("The union sued Acme\nHoldings in May.", ["The union sued Acme Holdings in May ."]),
         ('He said "Stop. Go." "No."', ['He said " Stop .', 'Go . "', '" No . "']),
         ("“Why?” she asked. (He left.) So.", ["“ Why ? ” she asked .", "( He left . )", "So ."]),
         ("It fell :( We left. See (b).", ["It fell : ( We left .", "See ( b ) ."]),
@@ -92,11 +119,11 @@ def test_tokens_are_ordered_slices_that_lose_nothing_visible(text):
         assert sentence.tokens
         for token, (start, end) in zip(sentence.tokens, sentence.offsets, strict=True):
             assert done <= start < end
-            assert token == text[start:end]
+            assert token == text[start:end] or len(text[start:end].splitlines()) > 1
             assert token.split() == [token]
             skipped += text[done:start]
             done = end
-    kinds = {unicodedata.category(c) for c in skipped + text[done:]}
+    kinds = {unicodedata.category(c) for c in skipped + text[done:] if c not in MARKS}
     assert kinds <= {"Zs", "Zl", "Zp", "Cc", "Cf", "Mn", "Mc", "Me", "Cn"}
 
 
@@ -123,6 +150,27 @@ def test_one_long_line_is_split_like_short_ones():
 )
 def test_plain_prose_is_tokenised_as_by_nltk(text):
     assert sentences(text) == [" ".join(NLTKWordTokenizer().tokenize(text))]
+
+
+@pytest.mark.parametrize("width", [40, 72])
+def test_wrapping_real_prose_changes_few_sentences(data_dir, width):
+    corpus = [" ".join(s.tokens) for s in load_qanom("dev")[:400] if s.tokens[-1] == "."]
+    paragraphs = [" ".join(corpus[start : start + 3]) for start in range(0, len(corpus), 3)]
+    wrapped = (textwrap.fill(text, width, break_on_hyphens=False) for text in paragraphs)
+    assert sum(map(list.__ne__, map(sentences, paragraphs), map(sentences, wrapped))) <= 1
+
+
+def test_a_broken_word_is_parsed_as_the_whole_word(fast_pipe):
+    clean = "The acquisition of the plant by Acme failed. The classification of files took weeks."
+    copied = clean.replace("acqui", "acqui-\n").replace("classifi", "classi\u00ad\nﬁ")
+    whole, broken = fast_pipe([clean, copied])
+    assert [copied[p["start"] : p["end"]] for p in broken if p["verb_form"] != "file"] == [
+        "acqui-\nsition",
+        "classi\u00ad\nﬁcation",
+    ]
+    assert [[qa["question"] for qa in p["qas"]] for p in broken] == [
+        [qa["question"] for qa in p["qas"]] for p in whole
+    ]
 
 
 def test_the_corpus_keeps_its_tokens(data_dir):

@@ -11,7 +11,7 @@ annotator is scored against those too, and their differences are listed.
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,17 +45,20 @@ def run(args: argparse.Namespace) -> None:
 
     work, consolidated = read_work(args.files, args.encoding)
     pairs = agreement.pairs(work)
-    reviews = agreement.reviews(
-        work, read_reference(args.gold, args.encoding) if args.gold else consolidated
-    )
+    reference = read_reference(args.gold, args.encoding) if args.gold else consolidated
+    reviews = agreement.reviews(work, reference)
     if args.gold and not reviews:
         raise InputError(f"{args.gold} has none of the items that the annotators labelled")
     if not pairs and not reviews:
         raise InputError("no word of any sentence is labelled by two annotators")
     mean = agreement.mean([pair.measures for pair in pairs])
+    alone = agreement.unpaired(work) if len(work) > 1 else {}
+    lacking = agreement.unreviewed(work, reference) if reference else {}
     if args.json:
         details = {
             "pairs": [pair.as_dict() for pair in pairs],
+            "unpaired": alone,
+            "not_in_reference": lacking,
             "annotators": [
                 {**review.as_dict(), "feedback": [one.as_dict() for one in review.feedback]}
                 for review in reviews
@@ -67,6 +70,8 @@ def run(args: argparse.Namespace) -> None:
     _print_table("Between annotators", rows + [("Mean of the pairs", "", mean)] * (len(rows) > 1))
     title = "Against gold" if args.gold else "Against consolidated"
     _print_table(title, [(one.name, f"{one.items:,}", one.measures) for one in reviews])
+    _print_left_out("that nobody else labelled", alone)
+    _print_left_out("that gold lacks" if args.gold else "not consolidated", lacking)
     print(f"Protocol: {agreement.PROTOCOL}")
     for review in reviews:
         _print_feedback(review)
@@ -85,6 +90,11 @@ def _print_table(title: str, rows: Sequence[tuple[str, str, "Measures"]]) -> Non
     for name, *cells in lines:
         print(name.ljust(width), *(cell.rjust(10) for cell in cells))
     print()
+
+
+def _print_left_out(reason: str, counts: Mapping[str, int]) -> None:
+    if listed := [f"{count:,} of {one_line(name)}" for name, count in counts.items() if count]:
+        print(f"Left out, items {reason}: {', '.join(listed)}")
 
 
 def _print_feedback(review: "Review") -> None:

@@ -98,5 +98,7 @@ def _json(record: Record, found: list[Candidate]) -> bytes:
 
 def _view(record: Record, found: list[Candidate]) -> bytes:
     lines = [one_line(record.text)]
-    lines += [f"  {c.predicate:<18} {c.verb_form:<14} {', '.join(c.sources)}" for c in found]
+    lines += [
+        f"  {one_line(c.predicate):<18} {c.verb_form:<14} {', '.join(c.sources)}" for c in found
+    ]
     return "".join(f"{line}\n" for line in lines).encode()

@@ -2,9 +2,9 @@
 
 import hashlib
 import secrets
-import unicodedata
 
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.formats.fields import one_spelling
 from qanom_seq2seq.web.annotation.project import Project
 
 MAX_NAME_LENGTH = 80
@@ -12,7 +12,7 @@ MAX_NAME_LENGTH = 80
 
 def check_name(typed: str) -> str:
     """The one spelling of a name, so that "Ada " and "ada" are not two annotators."""
-    name = " ".join(unicodedata.normalize("NFC", typed).lower().split())
+    name = one_spelling(typed)
     if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
         raise InputError(f"a name has 1 to {MAX_NAME_LENGTH} printable characters")
     return name

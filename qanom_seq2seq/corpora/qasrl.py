@@ -45,7 +45,7 @@ def read_file_or_split(
     corpus, _, split = name.rpartition(":")
     if not Path(name).is_file() and (corpus in CORPORA or (not corpus and split in SPLITS)):
         return CORPORA[corpus or "qanom"](split)
-    return read_annotations(name, loose_ranges, encoding)
+    return read_annotations(name, loose_ranges, encoding, context=True)
 
 
 def domain(sentence_id: str) -> str:

@@ -14,12 +14,12 @@ from qanom_seq2seq.scheme import Sentence
 
 
 def read_annotations(
-    path: str | Path, loose_ranges: bool = False, encoding: str = "utf-8"
+    path: str | Path, loose_ranges: bool = False, encoding: str = "utf-8", context: bool = False
 ) -> list[Sentence]:
     """Read QANom CSV, Bank JSONL or the JSONL of `qanom parse`.
 
     Records that `qanom parse` could not read are left out. `loose_ranges` admits answers that
-    run past their sentence, as some systems' do.
+    run past their sentence, as some systems' do. `context` keeps answers from earlier sentences.
     """
     if kind := type_by_name(path):
         raise InputError(f"{path} is {kind}; annotations are read from CSV and JSON Lines")
@@ -39,7 +39,8 @@ def read_annotations(
         if "sentenceTokens" in record:
             return (parse_record(record, loose_ranges),)
         if "predicates" in record:
-            return document_from_record(record, loose_ranges).sentences
+            parsed = document_from_record(record, loose_ranges).sentences
+            return parsed if context else tuple(sentence.local() for sentence in parsed)
         raise InputError(
             "the record has neither 'predicates', as `qanom parse` writes, "
             "nor 'sentenceTokens', as the QA-SRL Bank has"

@@ -1,7 +1,7 @@
 """The QA-SRL Bank's JSON Lines format: a sentence a line, with an entry for each predicate.
 
-As in QANom's release, "nonPredicates" lists the candidates that are not verbal. We add "pos" and
-"score" to an entry, and keep its other fields as the predicate's `extra`.
+As in QANom's release, "nonPredicates" lists the candidates that are not verbal. We add a
+predicate's other fields to its entry, and keep those that we do not know as its `extra`.
 """
 
 import json
@@ -13,15 +13,27 @@ from typing import TextIO
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.bank_labels import FORM_NAMES, format_label, read_label
-from qanom_seq2seq.formats.fields import checked_pos, checked_sentence, field, tokens_field
+from qanom_seq2seq.formats.fields import (
+    check_local,
+    checked_modality,
+    checked_pos,
+    checked_sentence,
+    field,
+    tokens_field,
+)
 from qanom_seq2seq.formats.files import parse_json_lines, read_lines
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.formats.verbatim import unchanged_source
 from qanom_seq2seq.scheme import QA, Pos, Predicate, Sentence
 from qanom_seq2seq.text.inflection import verb_forms
 
+MODEL = "model-qanom-seq2seq"
+"""The source of a label that no annotator made."""
 _SOURCE = "bank"
-_ENTRY_FIELDS = ("verbIndex", "verbInflectedForms", "questionLabels", "pos", "score")
+_ENTRY_FIELDS = (
+    *("verbIndex", "verbInflectedForms", "questionLabels", "pos", "score"),
+    *("is_negated", "modality", "is_event", "worker_id", "partial"),
+)
 _dumps = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -60,6 +72,7 @@ def bank_record(sentence: Sentence) -> Json:
     source = unchanged_source(sentence, _SOURCE, lambda line: parse_record(json.loads(line), True))
     if source:
         return json.loads(source)
+    check_local(sentence, "Bank JSONL")
     by_index = {str(predicate.index): predicate for predicate in sentence.predicates}
     if len(by_index) < len(sentence.predicates):
         raise InputError(
@@ -75,7 +88,10 @@ def bank_record(sentence: Sentence) -> Json:
     details = {
         key: _entry(p)
         for key, p in others.items()
-        if p.extra or p != Predicate(p.index, p.verb_form, is_verbal=False)
+        if p.extra
+        or p.annotator
+        or p.is_partial
+        or p != Predicate(p.index, p.verb_form, is_verbal=False)
     }
     return record | {"nonPredicateEntries": details} if details else record
 
@@ -96,6 +112,11 @@ def _predicate(entry: Json, pos: Pos) -> Predicate:
         qas=tuple(qa for label in labels if (qa := read_label(label, forms))),
         score=field(entry, "score", float, None),
         extra={name: value for name, value in entry.items() if name not in _ENTRY_FIELDS},
+        is_negated=field(entry, "is_negated", bool, None),
+        modality=checked_modality(field(entry, "modality", str, None)),
+        is_event=field(entry, "is_event", bool, None),
+        annotator=str(entry.get("worker_id") or "").strip(),
+        is_partial=str(entry.get("partial")).lower() == "true",
     )
 
 
@@ -106,13 +127,16 @@ def _entry(predicate: Predicate) -> Json:
         # The format has room for a question once, so a repeated one gathers its answers.
         earlier = by_text.get(qa.text)
         by_text[qa.text] = replace(qa, answers=earlier.answers + qa.answers) if earlier else qa
-    source = str(predicate.extra.get("worker_id") or "model-qanom-seq2seq")
+    source = predicate.annotator or MODEL
     entry = {
         "verbIndex": predicate.index,
         "verbInflectedForms": {theirs: forms[name] for theirs, name in FORM_NAMES.items()},
         "questionLabels": {text: format_label(qa, source) for text, qa in by_text.items()},
         "pos": predicate.pos,
     }
-    if predicate.score is not None:
-        entry["score"] = predicate.score
+    for name in ("score", "is_negated", "modality", "is_event"):
+        if (value := getattr(predicate, name)) is not None:
+            entry[name] = value
+    if predicate.annotator or predicate.is_partial:
+        entry |= {"worker_id": predicate.annotator, "partial": predicate.is_partial}
     return entry | {name: v for name, v in predicate.extra.items() if name not in _ENTRY_FIELDS}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.fields import checked_span, field
+from qanom_seq2seq.formats.fields import checked_length, checked_span, field
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import QA, Answer, Inflection, Question, Span, VerbForms, parse_question
 from qanom_seq2seq.scheme.grammar import END, walk
@@ -65,6 +65,8 @@ def format_label(qa: QA, source: str) -> Json:
     judgment = {"sourceId": source, "isValid": True, "spans": [list(a.span) for a in qa.answers]}
     if any(answer.score is not None for answer in qa.answers):
         judgment["scores"] = [answer.score for answer in qa.answers]
+    if any(answer.length for answer in qa.answers):
+        judgment["lengths"] = [answer.length for answer in qa.answers]
     aux, prefix = question.aux.removesuffix("n't"), question.verb_prefix.split()
     own_tense = "past" if question.inflection == "past" else "present"
     return {
@@ -82,10 +84,18 @@ def format_label(qa: QA, source: str) -> Json:
 
 def _answers(judgment: Json) -> tuple[Answer, ...]:
     spans = field(judgment, "spans", list)
-    scores = field(judgment, "scores", list, [None] * len(spans))
-    if len(scores) != len(spans) or not all(isinstance(s, float | int | None) for s in scores):
-        raise InputError("a judgment's 'scores' must hold a number for each of its spans")
-    return tuple(map(Answer, map(_span, spans), scores))
+    scores, lengths = (_numbers(judgment, name, len(spans)) for name in ("scores", "lengths"))
+    return tuple(
+        Answer(_span(span), score, length=checked_length(length))
+        for span, score, length in zip(spans, scores, lengths, strict=True)
+    )
+
+
+def _numbers(judgment: Json, name: str, count: int) -> list[float | None]:
+    numbers = field(judgment, name, list, [None] * count)
+    if len(numbers) != count or not all(isinstance(n, float | int | None) for n in numbers):
+        raise InputError(f"a judgment's {name!r} must hold a number for each of its spans")
+    return numbers
 
 
 def _span(pair: object) -> Span:

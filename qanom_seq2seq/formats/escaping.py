@@ -4,7 +4,7 @@ import re
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
-_FORMULA = re.compile(r"[\t\r]|\s*[-+=@＝＋－＠]")
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-+=@＝＋－＠])")
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?")
 
 
@@ -24,5 +24,13 @@ def valid_unicode(text: str) -> str:
 
 
 def defuse_formula(cell: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would evaluate."""
+    """Put an apostrophe before text that a spreadsheet would evaluate.
+
+    Text that only looks defused gets one too, so that `restore_formula` is never in doubt.
+    """
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def restore_formula(cell: str) -> str:
+    """The inverse of `defuse_formula`."""
+    return cell[1:] if cell.startswith("'") and defuse_formula(cell[1:]) == cell else cell

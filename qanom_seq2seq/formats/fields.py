@@ -65,6 +65,21 @@ def checked_span(start: int, end: int) -> Span:
     return Span(start, end)
 
 
+def checked_length(value: float | None) -> int | None:
+    """The characters of an answer that ends within a token."""
+    if value is not None and not (value >= 1 and value % 1 == 0):
+        raise InputError(f"an answer's length must be a whole number above 0, not {value}")
+    return None if value is None else int(value)
+
+
+def check_local(sentence: Sentence, format: str) -> None:
+    """Refuse answers from earlier sentences, for a format in which a sentence stands alone."""
+    if any(a.sentences_back for p in sentence.predicates for _, a in p.arguments()):
+        raise InputError(
+            f"sentence {sentence.id!r} has answers in earlier ones, which {format} cannot hold"
+        )
+
+
 def checked_sentence(sentence: Sentence, loose_ranges: bool = False) -> Sentence:
     """A sentence whose predicates, and its answers unless `loose_ranges`, lie within its tokens."""
     length = len(sentence.tokens)

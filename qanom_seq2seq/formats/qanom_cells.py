@@ -1,14 +1,12 @@
 """One row of QANom CSV, read and written."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.fields import checked_pos, checked_span
-from qanom_seq2seq.scheme import QA, Answer, Predicate, Question, Sentence, Span, parse_question
-from qanom_seq2seq.scheme.question import implied_inflection
+from qanom_seq2seq.formats.fields import checked_length, checked_modality, checked_pos, checked_span
+from qanom_seq2seq.formats.qanom_questions import question_from_slots
+from qanom_seq2seq.scheme import QA, Answer, Predicate, Sentence, Span, parse_question
 from qanom_seq2seq.text.inflection import verb_forms
 
 Cells = dict[str, str]
@@ -16,15 +14,18 @@ Cells = dict[str, str]
 SEPARATOR = "~!~"
 SLOTS = ("wh", "aux", "subj", "verb_prefix", "obj", "prep", "obj2")
 COLUMNS = (
-    *("qasrl_id", "sentence", "target_idx", "key", "noun", "is_verbal", "verb_form"),
+    *("qasrl_id", "sentence", "target_idx", "key", "noun", "worker_id", "is_verbal", "verb_form"),
     *("question", "answer_range", "answer", *SLOTS, "is_passive", "is_negated"),
-    *("verb_slot_inflection", "pos", "score", "answer_score"),
+    *("verb_slot_inflection", "pos", "score", "predicate_is_negated", "modality", "is_event"),
+    *("span_scores", "span_lengths", "partial"),
 )
-"""The corpus's columns, less those about its workers, and three for what else a parse holds."""
+"""The corpus's columns and then ours, of which none may have "answer" in its name: the authors'
+evaluator splits every such column as a string."""
 
-_KNOWN = frozenset(COLUMNS)
-_QUESTION_CELLS = (*SLOTS, "is_passive", "is_negated")
-_CORPUS_SLIP = "When did someone aim to do?"  # in the train split, where its slots say "what"
+ESCAPED = "escaped"
+_KNOWN = frozenset((*COLUMNS, ESCAPED))
+_FLAGS = ("is_passive", "is_negated")
+_QUESTION_CELLS = (*SLOTS, *_FLAGS)
 _BOOLEANS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 # A spreadsheet takes "3:5" for a time and saves "03:05:00"; pandas saves the index 3 as "3.0".
 _RANGE = re.compile(r"\s*(\d{1,9}):(\d{1,9})(?::00)?\s*")
@@ -56,8 +57,11 @@ def read_predicate(cells: Mapping[str, str], index: int) -> Predicate:
         (_qa(cells),) if has_question else (),
         _number("score", cells.get("score", "")),
         {name: cell for name, cell in cells.items() if cell and name not in _KNOWN},
+        is_negated=_flag(cells, "predicate_is_negated"),
+        modality=checked_modality(cells.get("modality", "").strip().lower() or None),
+        is_event=_flag(cells, "is_event"),
         annotator=cells.get("worker_id", "").strip(),
-        is_partial=cells.get("partial", "").strip().lower() == "true",
+        is_partial=bool(_flag(cells, "partial")),
     )
 
 
@@ -71,12 +75,17 @@ def predicate_cells(sentence: Sentence, predicate: Predicate) -> Iterator[Cells]
         "target_idx": str(predicate.index),
         "key": f"{sentence.id}_{predicate.index}",
         "noun": tokens[predicate.index].lower(),
+        "worker_id": predicate.annotator,
         "is_verbal": str(predicate.is_verbal),
         "verb_form": predicate.verb_form,
         "is_passive": "False",
         "is_negated": "False",
         "pos": predicate.pos,
         "score": _cell(predicate.score),
+        "predicate_is_negated": _cell(predicate.is_negated),
+        "modality": _cell(predicate.modality),
+        "is_event": _cell(predicate.is_event),
+        "partial": _cell(predicate.is_partial),
     }
     shared |= {name: str(value) for name, value in predicate.extra.items() if name not in _KNOWN}
     for qa in predicate.qas:
@@ -91,69 +100,46 @@ def _qa(cells: Mapping[str, str]) -> QA:
         raise InputError("the row has an answer_range but no question")
     ranges = cells["answer_range"].strip()
     spans = [_span(part) for part in ranges.split(SEPARATOR)] if ranges else []
-    scores = cells.get("answer_score", "").strip()
-    numbers = scores.split(SEPARATOR) if scores else [""] * len(spans)
-    if len(numbers) != len(spans):
-        raise InputError(f"the row has {len(spans)} answers but {len(numbers)} answer scores")
+    scores, lengths = (
+        _numbers(cells, name, len(spans)) for name in ("span_scores", "span_lengths")
+    )
     answers = tuple(
-        Answer(span, _number("answer_score", number))
-        for span, number in zip(spans, numbers, strict=True)
+        Answer(span, score, length=checked_length(length))
+        for span, score, length in zip(spans, scores, lengths, strict=True)
     )
+    verb = cells["verb_form"]
     if all(name in cells for name in _QUESTION_CELLS) and cells["wh"].strip():
-        slots = _question(text, *(cells[name] for name in _QUESTION_CELLS))
-        return QA(_as_written(text, cells["verb_form"], slots), text, answers)
-    return QA(parse_question(text, verb_forms(cells["verb_form"])), text, answers)
-
-
-@lru_cache(maxsize=16384)
-def _question(text: str, *cells: str) -> Question:
-    *slots, passive, negated = cells
-    wh, aux, subj, prefix, obj, prep, obj2 = (
-        " ".join(slot.lower().replace(SEPARATOR, " ").replace("_", " ").split()) for slot in slots
-    )
-    is_passive = _boolean("is_passive", passive.strip() or "false")
-    is_negated = _boolean("is_negated", negated.strip() or "false")
-    # The corpus's own `verb_slot_inflection` calls most participles past tenses.
-    inflection = implied_inflection(aux, prefix, is_passive)
-    if inflection is None:
-        verb = "".join(text.lower().rstrip("?").split()[len(f"{wh} {subj}".split()) :][:1])
-        inflection = "present_singular_3rd" if verb.endswith("s") and verb != "was" else "past"
-    return Question(wh, aux, subj, prefix, inflection, obj, prep, obj2, is_passive, is_negated)
-
-
-@lru_cache(maxsize=16384)
-def _as_written(text: str, verb: str, slots: Question) -> Question:
-    """The slots of a question that may have been edited while its slot columns were left alone."""
-    forms = verb_forms(verb)
-    if slots.render(forms).lower() == text.lower() or text == _CORPUS_SLIP:
-        return slots
-    try:
-        return parse_question(text, forms)
-    except InputError as error:
-        written, filled = _loose_words(text), _loose_words(" ".join(slots.words("")))
-        if filled - written or (written - filled).total() > max(1, len(verb.split())):
-            raise InputError(f"{error}, and its slots say {slots.render(forms)!r}") from error
-        return slots
-
-
-def _loose_words(text: str) -> Counter[str]:
-    """The same for the grammar's questions and the corpus's "When did it not rain?"."""
-    text = text.lower().replace("’", "'").replace("won't", "will not").replace("can't", "can not")
-    words = text.replace("n't", " not").replace("cannot", "can not").rstrip("? ").split()
-    return Counter("something" if w == "it" else w for w in words if w not in ("does", "did"))
+        slots = tuple(cells[name].replace(SEPARATOR, " ") for name in SLOTS)
+        flags = (bool(_flag(cells, name)) for name in _FLAGS)
+        return QA(question_from_slots(text, verb, slots, *flags), text, answers)
+    return QA(parse_question(text, verb_forms(verb)), text, answers)
 
 
 def _qa_cells(qa: QA, tokens: Sequence[str]) -> Cells:
-    spans = [answer.span for answer in qa.answers]
-    scores = [_cell(answer.score) for answer in qa.answers]
+    answers = qa.answers
     return {name: str(getattr(qa.question, name)) for name in _QUESTION_CELLS} | {
         "question": qa.text,
-        "answer_range": SEPARATOR.join(f"{start}:{end}" for start, end in spans),
-        "answer": SEPARATOR.join(" ".join(tokens[start:end]) for start, end in spans),
-        "answer_score": SEPARATOR.join(scores) if any(scores) else "",
+        "answer_range": _joined(f"{a.span.start}:{a.span.end}" for a in answers),
+        "answer": _joined(" ".join(tokens[slice(*a.span)])[: a.length] for a in answers),
+        "span_scores": _joined(answer.score for answer in answers),
+        "span_lengths": _joined(answer.length for answer in answers),
         "verb_prefix": qa.question.verb_prefix.replace(" ", SEPARATOR),
         "verb_slot_inflection": "".join(map(str.capitalize, qa.question.inflection.split("_"))),
     }
+
+
+def _joined(values: Iterable[object]) -> str:
+    parts = list(map(_cell, values))
+    return SEPARATOR.join(parts) if any(parts) else ""
+
+
+def _numbers(cells: Mapping[str, str], name: str, count: int) -> list[float | None]:
+    """One for each of a row's answers."""
+    cell = cells.get(name, "").strip()
+    parts = cell.split(SEPARATOR) if cell else [""] * count
+    if len(parts) != count:
+        raise InputError(f"the row has {count} answers but {len(parts)} {name}")
+    return [_number(name, part) for part in parts]
 
 
 def _span(text: str) -> Span:
@@ -161,6 +147,10 @@ def _span(text: str) -> Span:
     if not match:
         raise InputError(f"answer_range must look like 3:5 or 3:5{SEPARATOR}8:9, not {text!r}")
     return checked_span(int(match[1]), int(match[2]))
+
+
+def _flag(cells: Mapping[str, str], name: str) -> bool | None:
+    return _boolean(name, cells[name]) if cells.get(name, "").strip() else None
 
 
 def _boolean(name: str, cell: str) -> bool:
@@ -177,5 +167,5 @@ def _number(name: str, cell: str) -> float | None:
         raise InputError(f"{name} must be a number, not {cell!r}") from None
 
 
-def _cell(number: float | None) -> str:
-    return "" if number is None else str(number)
+def _cell(value: object) -> str:
+    return "" if value is None else str(value)

@@ -1,6 +1,8 @@
 """QANom's CSV format: a row for each question, or one for a candidate that has none.
 
-Columns that the scheme has no place for, such as `worker_id`, are a predicate's `extra`.
+Columns that the scheme has no place for are a predicate's `extra`. A row in which some cell got an
+apostrophe, lest a spreadsheet evaluate it, says so in the column `escaped`; in any other row an
+apostrophe is part of the text.
 """
 
 import csv
@@ -12,10 +14,12 @@ from typing import TextIO
 from unicodedata import normalize
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.fields import checked_sentence, one_spelling
+from qanom_seq2seq.formats.escaping import defuse_formula, restore_formula
+from qanom_seq2seq.formats.fields import check_local, checked_sentence, one_spelling
 from qanom_seq2seq.formats.files import read_lines
 from qanom_seq2seq.formats.qanom_cells import (
     COLUMNS,
+    ESCAPED,
     Cells,
     predicate_cells,
     read_predicate,
@@ -27,7 +31,9 @@ from qanom_seq2seq.scheme import QA, Predicate, Sentence
 
 __all__ = [
     "COLUMNS",
+    "ESCAPED",
     "REQUIRED",
+    "escaped",
     "format_rows",
     "parse_qanom_csv",
     "parse_rows",
@@ -50,6 +56,7 @@ _OTHER_NAMES = {
     "predicate_idx": "target_idx",
     "verb_idx": "target_idx",
     "answer_ranges": "answer_range",
+    "answer_score": "span_scores",
 }
 _SOURCE = "qanom_csv"
 
@@ -87,6 +94,7 @@ def sentence_rows(table: Table, source: str | Path = "the table") -> Iterator[li
     rows = (
         row._replace(cells=dict(zip(names, row.cells.values(), strict=True))) for row in table.rows
     )
+    rows = (row._replace(cells=_unescaped(row.cells)) for row in rows)
     rows = (row for row in rows if row.cells["target_idx"] or not row.cells.get("error"))
     return (list(group) for _, group in groupby(rows, _sentence_key))
 
@@ -119,10 +127,15 @@ def format_rows(sentence: Sentence) -> list[Cells]:
     fewer cells than `COLUMNS`. A sentence without candidates has none."""
     rows = unchanged_source(sentence, _SOURCE, lambda rows: parse_rows(rows, "", True))
     if rows:
-        return [dict(row.cells) for row in rows]
-    return [
-        cells for predicate in sentence.predicates for cells in predicate_cells(sentence, predicate)
-    ]
+        return [escaped(r.cells) if _is_escaped(r.cells) else dict(r.cells) for r in rows]
+    check_local(sentence, "QANom CSV")
+    return [escaped(cells) for p in sentence.predicates for cells in predicate_cells(sentence, p)]
+
+
+def escaped(cells: Cells) -> Cells:
+    """A row that is safe to open in a spreadsheet."""
+    safe = {defuse_formula(name): defuse_formula(cell) for name, cell in cells.items()}
+    return safe if safe == cells else safe | {ESCAPED: "True"}
 
 
 def write_qanom_csv(sentences: Iterable[Sentence], file: TextIO) -> None:
@@ -134,9 +147,19 @@ def write_qanom_csv(sentences: Iterable[Sentence], file: TextIO) -> None:
     writer.writerows(rows)
 
 
+def _is_escaped(cells: Cells) -> bool:
+    return cells.get(ESCAPED, "").strip().lower() == "true"
+
+
+def _unescaped(cells: Cells) -> Cells:
+    if not _is_escaped(cells):
+        return cells
+    return {restore_formula(name): restore_formula(cell) for name, cell in cells.items()}
+
+
 def _standard_names(columns: Sequence[str]) -> list[str]:
     names = list(columns)
-    for renames in ({name: name for name in (*COLUMNS, "worker_id")}, _OTHER_NAMES):
+    for renames in ({name: name for name in (*COLUMNS, ESCAPED)}, _OTHER_NAMES):
         for index, column in enumerate(columns):
             name = renames.get(column_key(column))
             if name and name not in names:

@@ -13,4 +13,5 @@ def unchanged_source(sentence: Sentence, format: str, parse: Callable[[Any], Sen
 
 
 def _content(sentence: Sentence) -> object:
-    return sentence.id, sentence.tokens, [(p, p.extra) for p in sentence.predicates]
+    labels = [(p, p.extra, p.annotator, p.is_partial) for p in sentence.predicates]
+    return sentence.id, sentence.tokens, labels

@@ -102,7 +102,7 @@ def _rows(name: str, rows: Any) -> list[Any]:
 
 
 def _predicates(records: Iterable[Json]) -> tuple[Predicate, ...]:
-    return tuple(map(predicate_from_dict, records))
+    return tuple(predicate_from_dict(record).local() for record in records)
 
 
 def _records(item: Any) -> Sequence[Json]:

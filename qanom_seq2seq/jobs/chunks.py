@@ -1,12 +1,12 @@
 """Cut a stream of records into units of work, and parse one."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING
 
 from qanom_seq2seq.errors import InputError, InputTypeError
 from qanom_seq2seq.formats.inputs import Record
-from qanom_seq2seq.formats.outputs import Result
+from qanom_seq2seq.formats.outputs import OutputFormat, Result
 from qanom_seq2seq.parser.request import Options, Request, prepare
 
 if TYPE_CHECKING:
@@ -36,6 +36,15 @@ class Task:
         is_unmarked = record.marked is None and record.requested is None
         if self.gold_predicates and is_unmarked and record.error is None:
             raise InputError(f"{record.place}: {_UNMARKED}")
+
+    def check_format(self, format: OutputFormat) -> None:
+        """Refuse a format that would lose what an option asks for."""
+        for name, value in asdict(self.options).items():
+            if value and name in format.refuses:
+                raise InputError(
+                    f"the format {format.name} cannot hold what --{name} adds; "
+                    "jsonl, parquet, csv and tsv can"
+                )
 
     def _request(self, record: Record) -> Request:
         predicates = record.requested

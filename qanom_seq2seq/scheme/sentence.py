@@ -1,7 +1,7 @@
 """Sentences and their annotation, be it gold data, a prediction or an annotator's work."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from qanom_seq2seq.scheme.question import Modality, Question
@@ -17,6 +17,9 @@ class Span(NamedTuple):
 
     def overlap(self, other: "Span") -> int:
         return max(0, min(self.end, other.end) - max(self.start, other.start))
+
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
 
     def iou(self, other: "Span") -> float:
         """Intersection over union."""
@@ -73,6 +76,13 @@ class Predicate:
         """Every answer, with its question."""
         return ((qa.question, answer) for qa in self.qas for answer in qa.answers)
 
+    def local(self) -> "Predicate":
+        """Without its answers from earlier sentences, and the questions that had no other."""
+        if not any(answer.sentences_back for _, answer in self.arguments()):
+            return self
+        own = ((qa, tuple(a for a in qa.answers if not a.sentences_back)) for qa in self.qas)
+        return replace(self, qas=tuple(replace(qa, answers=some) for qa, some in own if some))
+
     def is_flagged(self, name: str) -> bool:
         """Whether a field of `extra` is true, be it from JSON or as a CSV file spells it."""
         return str(self.extra.get(name)).lower() == "true"
@@ -90,6 +100,10 @@ class Sentence:
     def characters(self, tokens: Span) -> Span:
         """Where a run of tokens lies in the document's text."""
         return Span(self.offsets[tokens.start].start, self.offsets[tokens.end - 1].end)
+
+    def local(self) -> "Sentence":
+        """Without answers from earlier sentences, so that every span counts in its own tokens."""
+        return replace(self, predicates=tuple(predicate.local() for predicate in self.predicates))
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,7 +82,7 @@ def split_by_worker(name: str, sentences: Sequence[Sentence]) -> Work:
     work = defaultdict(list)
     for sentence in sentences:
         for predicate in sentence.predicates:
-            worker = one_spelling(str(predicate.extra.get("worker_id") or ""))
+            worker = one_spelling(predicate.annotator)
             if not worker:
                 raise InputError(f"{name} labels a word twice, and has no worker_id to say by whom")
             work[worker].append(Sentence(sentence.tokens, (predicate,), sentence.id))

@@ -128,7 +128,6 @@ def consolidate(work: Work, settled: Sequence[Sentence] = ()) -> tuple[list[Sent
 def _credited_merge(by_name: dict[str, Label]) -> Predicate:
     labels = [label.predicate for label in by_name.values()]
     extra = {
-        "worker_id": "automatic merge",
         "source_worker_ids": SEPARATOR.join(by_name),
         "prefilled": any(label.is_flagged("prefilled") for label in labels),
     }

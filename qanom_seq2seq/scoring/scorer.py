@@ -11,6 +11,8 @@ from qanom_seq2seq.scoring.counts import Counts, Tally
 from qanom_seq2seq.scoring.matching import IOU_THRESHOLD
 from qanom_seq2seq.scoring.protocols import Judgement, Protocol
 
+_EARLIER = "answers from earlier sentences, not scored"
+
 
 class ScoredSentence(NamedTuple):
     gold: Sentence
@@ -67,14 +69,21 @@ def score(
     rules = Protocol(protocol, end_to_end, iou, complete_gold)
     if not gold:
         raise InputError("the gold data has no sentences")
+    earlier = sum(
+        bool(answer.sentences_back)
+        for sentence in (*system, *gold)
+        for predicate in sentence.predicates
+        for _, answer in predicate.arguments()
+    )
+    if earlier:
+        system, gold = ([sentence.local() for sentence in side] for side in (system, gold))
     alignment = align(system, gold)
     sentences = tuple(
         _scored(rules, alignment.found.get(number, {}), sentence)
         for number, sentence in enumerate(gold)
     )
-    notes = tuple(
-        f"{what}: {count:,}" for count, what in _gaps(rules, system, alignment, sentences) if count
-    )
+    gaps = [*_gaps(rules, system, alignment, sentences), (earlier, _EARLIER)]
+    notes = tuple(f"{what}: {count:,}" for count, what in gaps if count)
     return Scores(rules, Tally.total(sentence.tally for sentence in sentences), sentences, notes)
 
 

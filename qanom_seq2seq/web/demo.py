@@ -53,7 +53,7 @@ def start(
 
 
 def _build(parser: Parser) -> gr.Blocks:
-    def parse(text: str) -> list[dict]:
+    def parse(text: str) -> list[Any]:
         """The nominalizations in a text, each with its questions and answers."""
         try:
             return predicate_dicts(_parse(parser, text))

@@ -1,3 +1,4 @@
+import csv
 import gzip
 import io
 import json
@@ -13,7 +14,16 @@ from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.bank import bank_record, parse_record
 from qanom_seq2seq.formats.parses import document_from_record
 from qanom_seq2seq.formats.qanom_csv import parse_qanom_csv, write_qanom_csv
-from qanom_seq2seq.scheme import QA, Answer, Document, Predicate, Sentence, Span, parse_question
+from qanom_seq2seq.scheme import (
+    MODALITIES,
+    QA,
+    Answer,
+    Document,
+    Predicate,
+    Sentence,
+    Span,
+    parse_question,
+)
 from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.text.segment import segment
@@ -75,14 +85,17 @@ predicates = st.builds(
     st.booleans(),
     st.lists(qas, max_size=3, unique_by=lambda qa: qa.text).map(tuple),
     scores,
+    is_negated=st.none() | st.booleans(),
+    modality=st.sampled_from([None, *MODALITIES]),
+    is_event=st.none() | st.booleans(),
 )
 sentences = st.builds(
     Sentence,
-    st.tuples(*[st.text('aé,;"=\n\t\xa0', min_size=1, max_size=3)] * 3),
+    st.tuples(*[st.text("aé,;\"=-'\n\t\xa0", min_size=1, max_size=3)] * 3),
     st.lists(predicates, min_size=1, unique_by=lambda p: p.index).map(
         lambda found: tuple(sorted(found, key=lambda p: p.index))
     ),
-    st.sampled_from(["", "007", "NA", "a, b"]),
+    st.sampled_from(["", "007", "NA", "a, b", "=1+1", "'=1", "-5", "'-5"]),
 )
 
 
@@ -95,17 +108,45 @@ def test_a_sentence_comes_back_exactly(through, sentence):
 @pytest.mark.parametrize("through", [through_csv, through_bank])
 def test_an_edit_is_written_in_place_of_the_source(through):
     source = through(GOLD[0])
-    extra = {"worker_id": "b", "note": "unsure"}
-    signed = replace(source, predicates=tuple(replace(p, extra=extra) for p in source.predicates))
-    assert [predicate.extra for predicate in through(signed).predicates] == [extra, extra]
+    for name, value in [("extra", {"=note": "=1"}), ("annotator", "=b"), ("is_partial", True)]:
+        edited = (replace(predicate, **{name: value}) for predicate in source.predicates)
+        read = through(replace(source, predicates=tuple(edited)))
+        assert [getattr(predicate, name) for predicate in read.predicates] == [value, value]
     shortened = replace(source, predicates=source.predicates[1:])
     assert through(shortened) == shortened
+
+
+@pytest.mark.parametrize("through", [through_csv, through_bank, through_parse])
+@pytest.mark.parametrize(
+    ("verb", "texts"),
+    [
+        ("call off", ["Who calls off something?", "What wasn't called off?"]),
+        ("take place", ["What took place?", "Where will something take place?"]),
+        ("put up", ["Who puts up with something?", "What did someone put up with?"]),
+        ("be", ["Who is something?", "Who was something?", "What is someone?"]),
+        ("be", ["What wasn't someone?", "Who might be something?", "When was someone something?"]),
+    ],
+)
+def test_multiword_verbs_and_the_copula_come_back(through, verb, texts):
+    answers = (Answer(Span(0, 1), length=5), Answer(Span(2, 3)))
+    qas = tuple(QA(parse_question(text, verb_forms(verb)), text, answers) for text in texts)
+    sentence = Sentence(("state-run", "is", "it"), (Predicate(1, verb, "verb", qas=qas),))
+    assert through(sentence) == sentence
+
+
+@given(sentence=sentences)
+def test_no_cell_of_qanom_csv_is_a_formula(sentence):
+    file = io.StringIO(newline="")
+    write_qanom_csv([sentence], file)
+    cells = {cell for row in csv.reader(io.StringIO(file.getvalue(), newline="")) for cell in row}
+    starts = {cell.lstrip()[:1] for cell in cells if not cell.startswith("-5")}
+    assert not starts & set("=+-@")
 
 
 def test_several_workers_on_one_word_stay_apart(read):
     header, first, *_ = CSV.splitlines(keepends=True)
     [sentence] = read(header + first + first.replace("model,True", "other,False"))
-    assert [(p.index, p.is_verbal, p.extra["worker_id"]) for p in sentence.predicates] == [
+    assert [(p.index, p.is_verbal, p.annotator) for p in sentence.predicates] == [
         (3, True, "model"),
         (3, False, "other"),
     ]

@@ -126,8 +126,8 @@ def test_only_shared_items_are_consolidated_and_their_origin_is_kept():
     }
     (sentence,), alone = consolidate(work)
     assert (sentence, alone) == (work["ada"][0], 1)
+    assert sentence.predicates[0].annotator == "automatic merge"
     assert sentence.predicates[0].extra == {
-        "worker_id": "automatic merge",
         "source_worker_ids": "ada~!~ben",
         "prefilled": True,
     }

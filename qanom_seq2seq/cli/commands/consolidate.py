@@ -24,14 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from qanom_seq2seq.formats.qanom_csv import write_qanom_csv
     from qanom_seq2seq.scoring.consolidation import consolidate
-    from qanom_seq2seq.web.annotation.export import export, write_csv
+    from qanom_seq2seq.web.annotation.export import export
     from qanom_seq2seq.web.annotation.results import read_work
 
     merged, alone = consolidate(*read_work(args.files, args.encoding))
     if args.output:
         export(merged, args.output, args.overwrite)
     else:
-        write_csv(merged, sys.stdout)
+        write_qanom_csv(merged, sys.stdout)
     count = sum(len(sentence.predicates) for sentence in merged)
     print(f"Items written: {count:,}. Left out, with one annotator: {alone:,}.", file=sys.stderr)

@@ -61,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
     work = ([record] for record in records) if is_typed else chunks(records, args.batch_size)
     with ExitStack() as stack:
         sink = _sink(args, stack)
+        task.check_format(sink.format)
         if isinstance(sink, FileSink):
             model = args.model, args.variant
             sink.recall(describe_job(files, reading, task, *model, sink.format.name))

@@ -9,34 +9,41 @@ from qanom_seq2seq.formats.outputs.sheet import sheet_format
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme.output import predicate_dicts
 
+# Each column, with its key in the output's schema.
 _PREDICATE = {
-    "predicate": "predicate",
-    "verb_form": "verb_form",
-    "pos": "pos",
-    "is_verbal": "is_verbal",
-    "predicate_score": "score",
-    "predicate_start": "start",
-    "predicate_end": "end",
+    **{key: key for key in ("predicate", "verb_form", "pos", "is_verbal")},
+    **{key: key for key in ("is_negated", "modality", "is_event")},
+    **{f"predicate_{key}": key for key in ("score", "start", "end")},
+    "statement": "statement",
 }
-_ANSWER = {"answer": "text", "answer_score": "score", "answer_start": "start", "answer_end": "end"}
-COLUMNS = ("sentence_idx", "sentence", *_PREDICATE, "question", "role", *_ANSWER)
+_QA = {key: key for key in ("question", "role", "contextual_question")}
+_ANSWER = {
+    "answer": "text",
+    **{f"answer_{key}": key for key in ("score", "start", "end", "sentence_idx", "statement")},
+}
+_ON_REQUEST = ("statement", "contextual_question", "answer_statement")
+COLUMNS = (
+    *("sentence_idx", "sentence"),
+    *(column for column in (*_PREDICATE, *_QA, *_ANSWER) if column not in _ON_REQUEST),
+)
 
 
 def _rows(result: Result) -> Iterator[Json]:
-    for predicate in predicate_dicts(result.document):
-        number = predicate["sentence_idx"]
-        row = {"sentence_idx": number, "sentence": result.words(result.document.sentences[number])}
+    sentences = result.document.sentences
+    excerpts = (result.excerpt(s, predicate) for s in sentences for predicate in s.predicates)
+    for predicate, excerpt in zip(predicate_dicts(result.document), excerpts, strict=True):
+        row = {"sentence_idx": predicate["sentence_idx"], "sentence": excerpt}
         row |= _cells(predicate, _PREDICATE)
         answered = [
-            row | {"question": qa["question"], "role": qa["role"]} | _cells(answer, _ANSWER)
+            row | _cells(qa, _QA) | _cells(answer, _ANSWER)
             for qa in predicate["qas"]
             for answer in qa["answers"]
         ]
         yield from answered or [row]
 
 
-def _cells(values: Mapping[str, Any], keys: dict[str, str]) -> Json:
-    return {column: values[key] for column, key in keys.items()}
+def _cells(values: Mapping[str, Any], keys: Mapping[str, str]) -> Json:
+    return {column: values[key] for column, key in keys.items() if key in values}
 
 
 # Without a byte-order mark, Excel reads UTF-8 as the local code page.

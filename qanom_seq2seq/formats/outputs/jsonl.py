@@ -7,7 +7,7 @@ from datetime import date, time
 from typing import Any
 
 from qanom_seq2seq.formats.escaping import escape_controls
-from qanom_seq2seq.formats.outputs.result import OutputFormat, Result, utf8
+from qanom_seq2seq.formats.outputs.result import OutputFormat, Result, free_names, utf8
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme.output import predicate_dicts
 
@@ -22,7 +22,7 @@ def result_dict(result: Result) -> Json:
     own["predicates"] = predicate_dicts(result.document)
     if result.error is not None:
         own["error"] = result.error
-    return own | result.other_fields(KEYS)
+    return own | dict(zip(free_names(record.fields, KEYS), record.fields.values(), strict=True))
 
 
 def json_lines(values: Iterable[Any]) -> bytes:

@@ -1,12 +1,15 @@
 """A parsed record, and what an output format has to provide."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO
 
 from qanom_seq2seq.formats.escaping import valid_unicode
 from qanom_seq2seq.formats.inputs import Record
-from qanom_seq2seq.scheme import Document, Sentence, Span
+from qanom_seq2seq.scheme import Document, Predicate, Sentence, Span
+
+MAX_EXCERPT = 1000
+"""In characters."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,15 +23,9 @@ class Result:
     def failed(cls, record: Record, error: str) -> "Result":
         return cls(record, Document(record.text, ()), error)
 
-    def other_fields(self, reserved: Container[str]) -> dict[str, Any]:
-        """The record's own fields. One whose name the output needs becomes "input_<name>"."""
-        fields = {}
-        for name, value in self.record.fields.items():
-            free = name
-            while free in reserved or (free != name and free in self.record.fields):
-                free = f"input_{free}"
-            fields[free] = value
-        return fields
+    @property
+    def has_parse(self) -> bool:
+        return self.error is None and any(sentence.tokens for sentence in self.document.sentences)
 
     def words(self, sentence: Sentence, tokens: Span | None = None) -> str:
         """A run of a sentence's tokens, or all of them, as the text has them."""
@@ -36,6 +33,14 @@ class Result:
             return ""
         start, end = sentence.characters(tokens or Span(0, len(sentence.tokens)))
         return self.document.text[start:end]
+
+    def excerpt(self, sentence: Sentence, predicate: Predicate) -> str:
+        """The sentence, for a table that repeats it: of a long one, what is near the predicate."""
+        first, last = sentence.characters(Span(0, len(sentence.tokens)))
+        middle = sentence.offsets[predicate.index].start
+        start = max(first, min(middle - MAX_EXCERPT // 2, last - MAX_EXCERPT))
+        end = min(last, start + MAX_EXCERPT)
+        return "…" * (start > first) + self.document.text[start:end] + "…" * (end < last)
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,17 @@ class OutputFormat:
     header: bytes = b""
     assemble: Callable[[IO[bytes]], Iterator[bytes]] | None = None
     """For a format that must know every column first: turns all the pieces into the output."""
+    refuses: tuple[str, ...] = ()
+    """The options whose results it cannot hold."""
+
+
+def free_names(names: Collection[str], reserved: Container[str]) -> Iterator[str]:
+    """For the names of records' own fields. One that the output needs becomes "input_<name>"."""
+    for name in names:
+        free = name
+        while free in reserved or (free != name and free in names):
+            free = f"input_{free}"
+        yield free
 
 
 def utf8(text: str) -> bytes:

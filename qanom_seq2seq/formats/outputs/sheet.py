@@ -10,10 +10,11 @@ from typing import IO, Any
 
 from qanom_seq2seq.formats.escaping import defuse_formula
 from qanom_seq2seq.formats.outputs.jsonl import as_text, json_lines
-from qanom_seq2seq.formats.outputs.result import OutputFormat, Result
+from qanom_seq2seq.formats.outputs.result import OutputFormat, Result, free_names
 from qanom_seq2seq.formats.records import Json
 
 _ROWS_AT_ONCE = 1000
+_LONGEST_REPEATED = 10_000
 
 Rows = Callable[[Result], Iterable[Json]]
 
@@ -28,34 +29,40 @@ def sheet_format(
     columns = ("id", *columns)
     return OutputFormat(
         name,
-        partial(_encode, columns, rows),
+        partial(_encode, rows),
         assemble=partial(_assemble, columns, separator, start),
     )
 
 
-def _encode(columns: Sequence[str], rows: Rows, results: Sequence[Result]) -> bytes:
-    return json_lines(
-        [{"id": result.record.id, **row}, {"error": result.error, **fields}]
-        for result in results
-        for fields in [result.other_fields({*columns, "error"})]
-        for row in list(rows(result)) or [{}]
-    )
+def _encode(rows: Rows, results: Sequence[Result]) -> bytes:
+    return json_lines(line for result in results for line in _rows_to_save(rows, result))
+
+
+def _rows_to_save(rows: Rows, result: Result) -> Iterator[tuple[Json, str | None, Json]]:
+    """A long field is in its record's first row only, lest the table grow with the square."""
+    fields = dict(result.record.fields)
+    short = {k: v for k, v in fields.items() if len(as_text(v) or "") <= _LONGEST_REPEATED}
+    for number, row in enumerate(list(rows(result)) or [{}]):
+        yield {"id": result.record.id, **row}, result.error, short if number else fields
 
 
 def _assemble(
     columns: Sequence[str], separator: str, start: bytes, pieces: IO[bytes]
 ) -> Iterator[bytes]:
-    ours, theirs = dict.fromkeys(columns), dict.fromkeys(["error"])
-    for row, fields in _saved_rows(pieces):
+    ours, theirs = dict.fromkeys(columns), dict[str, None]()
+    for row, _, fields in _saved_rows(pieces):
         ours |= dict.fromkeys(row)
         theirs |= dict.fromkeys(fields)
-    yield start + _lines([[*ours, *theirs]], separator)
-    table = ([*map(row.get, ours), *map(fields.get, theirs)] for row, fields in _saved_rows(pieces))
+    yield start + _lines([[*ours, "error", *free_names(theirs, {*ours, "error"})]], separator)
+    table = (
+        [*map(row.get, ours), error, *map(fields.get, theirs)]
+        for row, error, fields in _saved_rows(pieces)
+    )
     while some := list(islice(table, _ROWS_AT_ONCE)):
         yield _lines(some, separator)
 
 
-def _saved_rows(pieces: IO[bytes]) -> Iterator[list[Json]]:
+def _saved_rows(pieces: IO[bytes]) -> Iterator[tuple[Json, str | None, Json]]:
     pieces.seek(0)
     return map(json.loads, pieces)
 

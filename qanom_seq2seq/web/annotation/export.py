@@ -2,34 +2,19 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TextIO
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.bank import write_bank
-from qanom_seq2seq.formats.escaping import defuse_formula
 from qanom_seq2seq.formats.qanom_csv import write_qanom_csv
-from qanom_seq2seq.scheme import Predicate, Sentence
+from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.web.annotation.project import is_project
-
-
-def write_csv(sentences: Sequence[Sentence], file: TextIO) -> None:
-    """QANom CSV, in which nobody's name is a formula."""
-
-    def defused(predicate: Predicate) -> Predicate:
-        extra = {key: defuse_formula(str(value)) for key, value in predicate.extra.items()}
-        return replace(predicate, extra=extra)
-
-    write_qanom_csv(
-        (replace(s, predicates=tuple(map(defused, s.predicates))) for s in sentences), file
-    )
 
 
 def export(sentences: Sequence[Sentence], path: Path, overwrite: bool = False) -> None:
     """Write QANom CSV or QA-SRL Bank JSONL, by the file's name."""
-    write = {".csv": write_csv, ".jsonl": write_bank}.get(path.suffix.lower())
+    write = {".csv": write_qanom_csv, ".jsonl": write_bank}.get(path.suffix.lower())
     if write is None:
         raise InputError(f"{path}: the name must end in .csv or .jsonl")
     if not path.parent.is_dir():

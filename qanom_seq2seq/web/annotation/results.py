@@ -31,7 +31,7 @@ class Saved:
 
 
 def saved_labels(project: Project) -> list[Saved]:
-    """In the order of the text. Each label's `extra` says who made it, and from what."""
+    """In the order of the text. Each label's `extra` says whether it was prefilled."""
     with project.reading() as db:
         rows = db.execute(
             """SELECT name, tokens, item, token, verb, pos, annotators, stage, person, label,
@@ -44,8 +44,10 @@ def saved_labels(project: Project) -> list[Saved]:
     for (name, tokens), group in groupby(rows, lambda row: (row["name"], row["tokens"])):
         sentence = Sentence(tuple(json.loads(tokens)), id=name)
         for row in group:
-            extra = {"worker_id": row["person"], "prefilled": bool(row["prefilled"])}
-            candidate = Predicate(row["token"], row["verb"], row["pos"], extra=extra)
+            extra = {"prefilled": bool(row["prefilled"])}
+            candidate = Predicate(
+                row["token"], row["verb"], row["pos"], extra=extra, annotator=row["person"]
+            )
             purpose: Purpose = "evaluation" if row["annotators"] > 1 else "training"
             label = load_label(row["label"], candidate)
             saved.append(Saved(sentence, row["item"], purpose, row["stage"], row["person"], label))
@@ -101,8 +103,8 @@ def _with_partial(project: Project, sentences: Iterable[Sentence]) -> list[Sente
     items = {(name, tuple(json.loads(tokens))): count for name, tokens, count in rows}
 
     def marked(sentence: Sentence) -> Sentence:
-        mark = {"partial": len(sentence.predicates) < items[sentence.id, sentence.tokens]}
-        labels = (replace(label, extra={**label.extra, **mark}) for label in sentence.predicates)
+        is_partial = len(sentence.predicates) < items[sentence.id, sentence.tokens]
+        labels = (replace(label, is_partial=is_partial) for label in sentence.predicates)
         return replace(sentence, predicates=tuple(labels))
 
     return [marked(sentence) for sentence in sentences]

@@ -47,7 +47,7 @@ def test_training_and_evaluation_items_are_exported_apart(qanom, make_project, l
             qanom(f"annotate project.db export {name} --overwrite {options}")
         assert read_annotations("out.csv") == read_annotations("out.jsonl")
         labels = (p for sentence in read_annotations("out.csv") for p in sentence.predicates)
-        return [(p.extra["worker_id"], p.is_verbal, len(p.qas)) for p in labels]
+        return [(p.annotator, p.is_verbal, len(p.qas)) for p in labels]
 
     assert exported("--only training") == [("ada", True, 1)]
     assert exported("--only evaluation") == [("cy", True, 0)]
@@ -62,7 +62,7 @@ def test_an_unfinished_sentence_is_exported_as_partial(qanom, make_project, labe
     ada = Desk(make_project(sentences=2), "ada")
     label(ada), label(ada), label(ada)
     qanom(f"annotate project.db export {name}")
-    flags = [[p.is_flagged("partial") for p in s.predicates] for s in read_annotations(name)]
+    flags = [[p.is_partial for p in s.predicates] for s in read_annotations(name)]
     assert flags == [[False, False], [True]]
 
 

@@ -102,7 +102,7 @@ def test_an_abandoned_item_is_taken_over_and_no_label_is_lost(make_project, labe
     saved = results.saved_labels(project)
     assert [(one.item, one.person) for one in saved] == [(1, "ada"), (1, "ben"), (2, "ben")]
     (sentence,) = results.final(saved, "training")
-    assert [p.extra["worker_id"] for p in sentence.predicates] == ["ben", "ben"]
+    assert [p.annotator for p in sentence.predicates] == ["ben", "ben"]
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_training_and_evaluation_items_are_exported_apart(qanom, make_project, l
 
     assert exported("--only training") == [("ada", True, 1)]
     assert exported("--only evaluation") == [("cy", True, 0)]
-    assert exported("--annotator =BEN()") == [("'=ben()", False, 0)] * 2
+    assert exported("--annotator =BEN()") == [("=ben()", False, 0)] * 2
     result = json.loads(qanom("agreement project.db --json"))
     assert result["detection_accuracy"] == 0.5
     assert [one["detection_accuracy"] for one in result["annotators"]] == [0, 1]

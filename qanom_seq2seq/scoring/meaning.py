@@ -56,10 +56,13 @@ def compared(ours: Predicate, gold: Predicate) -> Iterator[Outcome]:
 
 
 def against_trees(parsed: Sequence[Sentence], trees: Sequence[Tree]) -> Iterator[Outcome]:
-    """Polarity and particles of the verbs that were found, by their gold dependents."""
+    """The predicates that were found: nouns by their gold tags, and verbs by their dependents."""
     for sentence, tree in zip(parsed, trees, strict=True):
         for predicate in sentence.predicates:
-            if tree.words[predicate.index].upos != "VERB" or predicate.pos != "verb":
+            tag = tree.words[predicate.index].upos
+            if predicate.pos == "noun":
+                yield "common_nouns", tag == "NOUN"
+            if (predicate.pos, tag) != ("verb", "VERB"):
                 continue
             children = [word for word in tree.words if word.head == predicate.index]
             is_negated = any(word.form.lower() in _NEGATIONS for word in children)

@@ -12,6 +12,8 @@ from qanom_seq2seq.scoring.counts import Counts
 from qanom_seq2seq.scoring.matching import IOU_THRESHOLD, maximum_matching
 from qanom_seq2seq.studies.frames import Argument, Labelled
 from qanom_seq2seq.studies.report import Cell
+from qanom_seq2seq.text.inflection import verb_lemma
+from qanom_seq2seq.text.lexicon import verb_for_noun
 
 if TYPE_CHECKING:
     from qanom_seq2seq.parser.parser import Parser
@@ -36,7 +38,7 @@ def predict(parser: "Parser", sentences: Sequence[Labelled]) -> list[Prediction]
     """The parser sees the words and, for arguments, where the predicates are. Labels are roles."""
     words = [{"tokens": sentence.tokens} for sentence in sentences]
     given = [
-        {"tokens": s.tokens, "predicates": [{"predicate_idx": f.index} for f in s.frames]}
+        {"tokens": s.tokens, "predicates": [_given_noun(s.tokens, f.index) for f in s.frames]}
         for s in sentences
     ]
     detected = parse_each(parser, words, Options(generate_qas=False))
@@ -50,6 +52,12 @@ def predict(parser: "Parser", sentences: Sequence[Labelled]) -> list[Prediction]
         )
         for found, answered in zip(detected, parse_each(parser, given, Options()), strict=True)
     ]
+
+
+def _given_noun(tokens: Sequence[str], index: int) -> dict[str, Any]:
+    """Experts also label nouns that have no verb. Such a noun stands in for its own."""
+    word = tokens[index]
+    return {"predicate_idx": index, "verb_form": None if verb_for_noun(word) else verb_lemma(word)}
 
 
 def parse_each(

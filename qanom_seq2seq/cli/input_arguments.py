@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 
@@ -42,7 +42,12 @@ def input_records(args: argparse.Namespace) -> Iterator[Record]:
     if args.text:
         return text_records(args.text)
     options = ReadOptions(**{f.name: getattr(args, f.name) for f in fields(ReadOptions)})
-    selection = select_files(args.files or [STDIN], options)
+    return read_records(chosen_files(args.files or [STDIN], options), options)
+
+
+def chosen_files(paths: Sequence[Path], options: ReadOptions) -> list[Path]:
+    """The files to read. What is left out is said on standard error."""
+    selection = select_files(paths, options)
     for note in selection.notes:
         print(f"qanom: {one_line(note)}", file=sys.stderr)
-    return read_records(selection.files, options)
+    return selection.files

@@ -142,6 +142,8 @@ def _question(slots: JsonObject) -> Question:
 
 def _placed(text: str, records: Sequence[JsonObject], id: str) -> Document:
     whole = segment(text).sentences
+    if not _has_tokens_for(records, whole):
+        whole = segment(text, as_typed=True).sentences
     tokens = [token for sentence in whole for token in sentence.tokens]
     offsets = [span for sentence in whole for span in sentence.offsets]
 
@@ -177,6 +179,19 @@ def _placed(text: str, records: Sequence[JsonObject], id: str) -> Document:
         for number, (start, end) in enumerate(pairwise(starts))
     )
     return Document(text, tuple(sentences))
+
+
+def _has_tokens_for(records: Sequence[JsonObject], sentences: Sequence[Sentence]) -> bool:
+    """False if another tokeniser saw a word in a list's number, or two in a broken word."""
+    offsets = [span for sentence in sentences for span in sentence.offsets]
+
+    def covered(record: JsonObject) -> Span:
+        return covering(offsets, Span(field(record, "start", int), field(record, "end", int)))
+
+    words = list(map(covered, records))
+    qas = (qa for record in records for qa in field(record, "qas", list))
+    answers = [covered(answer) for qa in qas for answer in field(qa, "answers", list)]
+    return len(set(words)) == len(words) and all(start < end for start, end in words + answers)
 
 
 def _sentence_ends(sentences: Sequence[Sentence], predicates: Sequence[Predicate]) -> list[int]:

@@ -6,7 +6,8 @@ from qanom_seq2seq.text.inflection import verb_lemma
 from qanom_seq2seq.text.tables import NOUNS_FILE, VERBS_FILE, plain, read_table
 
 SOFT_HYPHEN = "\u00ad"
-_LINE_END = r"[ \t]*+ (?: \r\n | [\n\r\x85\u2028] ) [ \t]*+"
+_SPACES = r"[^\S\n\r\f\x85\u2028]*+"
+_LINE_END = rf"{_SPACES} (?: \r\n | [\n\r\x85\u2028] ) {_SPACES}"
 _BREAK = re.compile(rf"( [-\u2010\u00ad] {_LINE_END} )", re.VERBOSE)
 _BROKEN = re.compile(
     rf"""\b ([^\W_]++) (?<!-[LR][RSC]B) {_BREAK.pattern}

@@ -15,6 +15,7 @@ from qanom_seq2seq.text.tokens import token_spans
 
 _LINE_END = re.compile(r"\r\n|[\r\x85\u2028]")
 _PARAGRAPH_END = re.compile(r"(\n(?:[^\S\n]|[\u200b\ufeff])*+\n|[\f\u2029])")
+_WIDE_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _BLOCK = re.compile(r"[^\f]+")
 _OPENERS = {*"([{“„«‘`", "``", "-LRB-", "-LSB-", "-LCB-"}
 _EITHER_END = {*"\"'*_"}
@@ -27,12 +28,13 @@ _HIDDEN = re.compile(r"(\[\d{1,3}\])|[^\w .,:;?!…。？！%$]|_")
 _INSIDE_WORD = re.compile(r"(?<=\w)[-'’&/](?=\w)")
 
 
-def segment(text: str) -> Document:
+def segment(text: str, as_typed: bool = False) -> Document:
     """The sentences of a text. A blank line always ends one, and a line break in prose does not.
 
     Each token is a slice of the text, but for a word that is broken at the end of a line.
+    `as_typed` leaves such words broken, takes Markdown's marks for tokens, and seeks no headings.
     """
-    prose = _prose(text)
+    prose = _prose(text, as_typed)
     sentences = (
         Sentence(tuple(whole_word(text[start:end]) for start, end in spans), offsets=tuple(spans))
         for block in _BLOCK.finditer(prose)
@@ -41,11 +43,13 @@ def segment(text: str) -> Document:
     return Document(text, tuple(sentences))
 
 
-def _prose(text: str) -> str:
+def _prose(text: str, as_typed: bool) -> str:
     """The words in their places, with form feeds where the layout ends a sentence."""
-    parts = _PARAGRAPH_END.split(_LINE_END.sub(lambda end: "\n".rjust(len(end[0])), text))
+    text = _LINE_END.sub(lambda end: "\n".rjust(len(end[0])), _WIDE_SPACE.sub(" ", text))
+    parts = _PARAGRAPH_END.split(text)
     parts[1::2] = ("\f" * len(end) for end in parts[1::2])
-    parts[::2] = map(_paragraph, parts[::2])
+    if not as_typed:
+        parts[::2] = map(_paragraph, parts[::2])
     return "".join(parts)
 
 

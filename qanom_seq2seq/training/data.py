@@ -14,7 +14,7 @@ from qanom_seq2seq.corpora.tne import LinkedDocument, load_tne
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.conllu import read_conllu
-from qanom_seq2seq.formats.inputs import read_records
+from qanom_seq2seq.formats.inputs import ReadOptions, read_records
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.text.plain_words import plain_word
 
@@ -48,7 +48,7 @@ class Data:
         return [*self.unlabelled, *linked]
 
 
-def public_data(unlabelled: Sequence[Path] = ()) -> Data:
+def public_data(unlabelled: Sequence[Path] = (), encoding: str = "utf-8") -> Data:
     """Every corpus, less its test and its selection sentences."""
     development = [*load_qanom("dev"), *load_gold_standard("dev")]
     trees = read_conllu(data_file("up-ewt/en_ewt-up-test.conllu"))
@@ -72,7 +72,7 @@ def public_data(unlabelled: Sequence[Path] = ()) -> Data:
         train,
         dev,
         dense,
-        _read_text(unlabelled, barred),
+        _read_text(unlabelled, encoding, barred),
         [passage for passage in load_plain("train") if barred.is_apart_from(passage)],
         [tree for tree in load_propbank("train") if Sentence(tree.tree.tokens) not in barred],
         [linked for linked in load_tne("train") if barred.is_apart_from(_prose(linked))],
@@ -86,13 +86,17 @@ def _prose(linked: LinkedDocument) -> list[Sentence]:
 
 
 def own_data(
-    train: Sequence[Path], dev: Sequence[Path], dense: Sequence[Path], unlabelled: Sequence[Path]
+    train: Sequence[Path],
+    dev: Sequence[Path],
+    dense: Sequence[Path],
+    unlabelled: Sequence[Path],
+    encoding: str = "utf-8",
 ) -> Data:
     """Annotated files. Without dev files, every tenth text of train is held out instead.
 
     What is held out is never trained on, whichever other files hold it too.
     """
-    sentences, held_out = _read(train), _read(dev)
+    sentences, held_out = _read(train, encoding), _read(dev, encoding)
     if not dev:
         texts = list(dict.fromkeys(map(_letters, sentences)))
         if len(texts) < 2:
@@ -104,8 +108,8 @@ def own_data(
     sentences = [sentence for sentence in sentences if sentence not in barred]
     if not sentences:
         raise InputError("every sentence of --train is in --dev too; leave --dev out")
-    thorough = [sentence for sentence in _read(dense) if sentence not in barred]
-    return Data(sentences, held_out, thorough, _read_text(unlabelled, barred))
+    thorough = [sentence for sentence in _read(dense, encoding) if sentence not in barred]
+    return Data(sentences, held_out, thorough, _read_text(unlabelled, encoding, barred))
 
 
 def held_out_documents() -> set[str]:
@@ -138,19 +142,19 @@ def _letters(sentence: Sentence) -> str:
     return re.sub(r"[\W_]", "", "".join(words).lower())
 
 
-def _read(paths: Sequence[Path]) -> list[Sentence]:
+def _read(paths: Sequence[Path], encoding: str) -> list[Sentence]:
     sentences = []
     for path in paths:
-        labelled = [sentence for sentence in read_annotations(path) if sentence.predicates]
+        labelled = [s for s in read_annotations(path, encoding=encoding) if s.predicates]
         if not labelled:
             raise InputError(f"{path} has no labelled predicates")
         sentences += labelled
     return sentences
 
 
-def _read_text(paths: Sequence[Path], barred: Seen) -> list[Sentence]:
+def _read_text(paths: Sequence[Path], encoding: str, barred: Seen) -> list[Sentence]:
     sentences = []
-    for record in read_records(paths) if paths else ():
+    for record in read_records(paths, ReadOptions(encoding=encoding)):
         if record.error:
             raise InputError(record.error)
         sentences += [Sentence(sentence.tokens) for sentence in record.document().sentences]

@@ -311,3 +311,13 @@ def test_a_parsed_document_comes_back_sentence_by_sentence():
     assert document_from_record(record) == document
     with pytest.raises(InputError, match="'sale' is not at characters"):
         document_from_record(record | {"text": " " + text})
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("A work-\nload", ["work", "load"]), ("See [it](sale).", ["sale"])]
+)
+def test_a_parse_of_marks_and_broken_words_as_tokens_still_reads(text, words):
+    places = [(word, text.index(word)) for word in words]
+    found = [{"predicate": w, "start": at, "end": at + len(w), "qas": []} for w, at in places]
+    [sentence] = document_from_record({"text": text, "predicates": found}).sentences
+    assert [sentence.tokens[predicate.index] for predicate in sentence.predicates] == words

@@ -43,6 +43,7 @@ def sentences(text):
         ("***a*** **b *c* d** ~~e~~ `f`, **Rome**'s", "a b c d e f , Rome 's"),
         ('[the sale](a/sale_(1) "Title") [![b](c.png)](d) [e][ref]', "the sale b e"),
         ("see <https://a.org>\n\n[ref]: https://a.org/sale", "see https://a.org"),
+        ("-\u00a0The acqui-\u00a0\nsition", "The acquisition"),
         ("> the sale\n> of it", "the sale of it"),
         ("2 * 3 * 4, a*b*c, a_b_c, #1", "2 * 3 * 4 , a * b * c , a_b_c , # 1"),
         ("it[1][note] (p\n> 0.05)", "it [ 1 ] [ note ] ( p > 0.05 )"),

@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     serve("--host", default=serving.LOOPBACK, help="any but loopback requires logins")
     serve("--port", type=int, metavar="N", help="default: the first free one from 7860")
     serve("--gold", type=Path, metavar="FILE", help="score annotators against this file")
+    serve("--encoding", default="utf-8", help="of that file, such as cp1252 (default: utf-8)")
     parser.set_defaults(act=_serve)
     actions = parser.add_subparsers(metavar="ACTION", title="instead of serving")
 
@@ -76,7 +77,8 @@ def _serve(args: argparse.Namespace) -> None:
     from qanom_seq2seq.web.annotation.app import start
     from qanom_seq2seq.web.annotation.results import read_reference
 
-    app, url = start(project, args.host, args.port, args.gold and read_reference(args.gold))
+    gold = args.gold and read_reference(args.gold, args.encoding)
+    app, url = start(project, args.host, args.port, gold)
     print(f"Annotate at {url} (Ctrl-C stops the server)", flush=True)
     serving.run_until_stopped(app)
 

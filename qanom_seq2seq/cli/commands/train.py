@@ -8,7 +8,9 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from qanom_seq2seq.cli.input_arguments import add_encoding_argument, chosen_files
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.formats.inputs import ReadOptions
 from qanom_seq2seq.model.config import PARTS, VARIANTS
 from qanom_seq2seq.training.recipe import RECIPES, Recipe
 
@@ -45,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "unlabelled": "text for the teachers to label, in any format that `parse` reads",
     }.items():
         data.add_argument(f"--{name}", nargs="+", type=Path, default=[], metavar="FILE", help=text)
+    add_encoding_argument(data)
 
     for part in PARTS:
         group = parser.add_argument_group(part)
@@ -73,10 +76,11 @@ def run(args: argparse.Namespace) -> None:
     check_output(args.output)
     start_accelerator(args.device)
     init, teachers = args.init and find(args.init), [find(name) for name in args.teacher]
+    texts = args.unlabelled and chosen_files(args.unlabelled, ReadOptions(encoding=args.encoding))
     if args.train:
-        data = own_data(args.train, args.dev, args.dense, args.unlabelled)
+        data = own_data(args.train, args.dev, args.dense, texts, args.encoding)
     else:
-        data = public_data(args.unlabelled)
+        data = public_data(texts, args.encoding)
     scores = train(
         Run(args.output, data, recipe, init, teachers), [args.only] if args.only else PARTS
     )

@@ -79,9 +79,10 @@ def window_around(index: int, length: int) -> Span:
     return Span(start, min(length, start + WINDOW_WORDS))
 
 
+@lru_cache(maxsize=16384)
 def allowed_words(state: State, role: str, wording: Wording) -> Tensor:
     """A mask over `WORDS`: those after which the question can still have this role and wording."""
-    return _mask(wording.narrowed(state, grammar.words_towards(state, role)))
+    return _mask(wording.towards(state, role))
 
 
 @cache

@@ -3,9 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from qanom_seq2seq.scheme.grammar import State, arcs
+from qanom_seq2seq.scheme.grammar import State, arcs, words_towards
 from qanom_seq2seq.scheme.question import COPULA, Modality
 from qanom_seq2seq.scheme.sentence import Predicate
+
+_BEFORE_VERB = ("aux", "subj", "subj_or_verb", "verb")
 
 
 class Wording(NamedTuple):
@@ -31,6 +33,13 @@ class Wording(NamedTuple):
     def narrowed(self, state: State, words: frozenset[str]) -> frozenset[str]:
         """Those of the words after a state with which the question can keep to this wording."""
         return _narrowed(self, state, words)
+
+    def towards(self, state: State, role: str) -> frozenset[str]:
+        """The words after which a question can still have both this wording and a role."""
+        words = self.narrowed(state, words_towards(state, role))
+        if self.is_copula and state.phase in _BEFORE_VERB:  # Without a passive, some paths end.
+            return frozenset(word for word in words if self.towards(arcs(state)[word], role))
+        return words
 
 
 @lru_cache(maxsize=16384)

@@ -12,7 +12,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from tempfile import TemporaryFile
+from typing import IO, Self
 
 from filelock import FileLock, Timeout
 
@@ -41,6 +42,7 @@ class FileSink:
         self._job: Json = {}
         self._kept: list[Checkpoint] = []
         self._last = Checkpoint()
+        self._waiting: IO[bytes] | None = None
 
     def __enter__(self) -> Self:
         if self.path.is_dir():
@@ -62,6 +64,8 @@ class FileSink:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        if self._waiting is not None:
+            self._waiting.close()
         self._lock.release()
         if not self._journal.path.exists():
             shutil.rmtree(self._folder, ignore_errors=True)
@@ -89,23 +93,30 @@ class FileSink:
         self._last = self._kept[-1] if self._kept else Checkpoint()
 
     def start(self) -> None:
+        """An earlier output stays until some record has been parsed. Failures wait meanwhile."""
         with self._saving():
-            if self._resume:
-                os.truncate(self._body, self._last.size)
-            elif self._overwrite:
-                self._pieces.unlink(missing_ok=True)
-                self.path.unlink(missing_ok=True)
-            elif self.path.exists():
-                raise InputError(f"{self.name} appeared while the model was loading")
-            self._journal.replace(self._job, self._kept)
-            if not self._kept:
-                self._append(self.format.header, self.progress)
+            if self._overwrite and self._has_work():
+                self._waiting = TemporaryFile(dir=self._folder)  # noqa: SIM115
+            else:
+                self._begin()
 
     def write(self, results: Sequence[Result]) -> None:
         with self._saving():
-            self._append(self.format.encode(results), self.progress.after(results))
+            piece, progress = self.format.encode(results), self.progress.after(results)
+            if self._waiting is not None:
+                self._waiting.write(piece)
+                if not any(result.has_parse for result in results):
+                    self._last = Checkpoint(progress)
+                    return
+                with self._waiting as waiting:
+                    waiting.seek(0)
+                    piece, self._waiting, self._last = waiting.read(), None, Checkpoint()
+                self._begin()
+            self._append(piece, progress)
 
     def finish(self) -> None:
+        if self._waiting is not None:
+            raise InputError(f"nothing was parsed, so {self.name} is left as it was")
         with self._saving():
             if self.format.assemble is not None:
                 draft = self._folder / "assembled"
@@ -115,6 +126,18 @@ class FileSink:
             self._last = replace(self._last, finished=True)
             self._journal.add(self._last)
             self._pieces.unlink(missing_ok=True)
+
+    def _begin(self) -> None:
+        if self._resume:
+            os.truncate(self._body, self._last.size)
+        elif self._overwrite:
+            self._pieces.unlink(missing_ok=True)
+            self.path.unlink(missing_ok=True)
+        elif self.path.exists():
+            raise InputError(f"{self.name} appeared while the model was loading")
+        self._journal.replace(self._job, self._kept)
+        if not self._kept:
+            self._append(self.format.header, self.progress)
 
     def _has_work(self) -> bool:
         return self.path.exists() or self._pieces.exists()

@@ -12,7 +12,7 @@ from qanom_seq2seq.facts import openie
 from qanom_seq2seq.formats.escaping import escape_controls
 from qanom_seq2seq.formats.outputs import annotated, flat, jsonl
 from qanom_seq2seq.formats.outputs.result import OutputFormat, Result
-from qanom_seq2seq.views import terminal
+from qanom_seq2seq.views import html, terminal
 
 OUTPUT_FORMATS = ("view", "jsonl", "parquet", "csv", "tsv", "qanom", "bank", "openie", "html")
 
@@ -41,7 +41,7 @@ def _load(name: str) -> OutputFormat:
         return PARQUET
     formats = (
         *(jsonl.JSONL, flat.CSV, flat.TSV, annotated.QANOM, annotated.BANK, openie.OPENIE),
-        *(terminal.terminal_format(colour=False), terminal.page_format()),
+        *(terminal.terminal_format(colour=False), html.HTML),
     )
     return {format.name: format for format in formats}[name]
 

@@ -44,7 +44,7 @@ def run_job(chunks: Iterator[Chunk], engine: Engine, sink: Sink) -> Parses:
     else:
         with closing(engine(chain([first], remaining))) as parses:
             for number, results in enumerate(parses):
-                if number == 0:  # The model works, so an old output may now be replaced.
+                if number == 0:  # Only now is it known that the model works.
                     sink.start()
                 sink.write(results)
                 yield results

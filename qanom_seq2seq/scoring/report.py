@@ -20,6 +20,7 @@ _ERRORS = {
     "undetected": "Missed predicate",
     "overdetected": "Spurious predicate",
 }
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -77,7 +78,7 @@ def _filter(error: str, name: str, count: int) -> str:
     checked = " checked" if error == "all" else ""
     return (
         f'<label><input type="radio" name="show" value="{error}"{checked}> '
-        f"{name} <small>{count:,}</small></label>"
+        f"{name} <small>{count:,} predicate{'s' * (count != 1)}</small></label>"
     )
 
 
@@ -94,7 +95,7 @@ def _grid(grid: Grid) -> str:
 def _card(sentence: Sentence, judgement: Judgement, errors: Sequence[str]) -> str:
     predicate = judgement.gold or judgement.system
     assert predicate
-    words = [escape(token) for token in sentence.tokens]
+    words = list(map(_word, sentence.tokens))
     words[predicate.index] = f"<mark>{words[predicate.index]}</mark>"
     detection = [error for error in errors if error.endswith("detected")]
     rows = [
@@ -106,6 +107,10 @@ def _card(sentence: Sentence, judgement: Judgement, errors: Sequence[str]) -> st
         f"<small>{escape(predicate.verb_form)} · {escape(sentence.id)}</small>"
         f"<table><thead><tr><th><th>Gold<th>System<tbody>{''.join(rows)}</table></article>"
     )
+
+
+def _word(token: str) -> str:
+    return escape(_BRACKETS.get(token, token))
 
 
 def _decision(predicate: Predicate | None) -> str:
@@ -130,9 +135,9 @@ def _argument(tokens: Sequence[str], argument: Argument | None, partner: Argumen
         return ""
     start, end = argument.span
     words = (
-        f"<u>{escape(tokens[at])}</u>"
+        f"<u>{_word(tokens[at])}</u>"
         if partner and not partner.span.overlap(Span(at, at + 1))
-        else escape(tokens[at])
+        else _word(tokens[at])
         for at in range(max(start, 0), min(end, len(tokens)))
     )
     beyond = " <small>(runs outside the sentence)</small>" if start < 0 or end > len(tokens) else ""

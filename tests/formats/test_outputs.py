@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
+from typing import get_type_hints
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,11 +15,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.annotations import read_annotations
+from qanom_seq2seq.formats.escaping import defuse_formula, restore_formula
 from qanom_seq2seq.formats.inputs import Record
 from qanom_seq2seq.formats.outputs import Result
+from qanom_seq2seq.formats.parses import document_from_record
 from qanom_seq2seq.jobs.output_formats import OUTPUT_FORMATS, choose_format
-from qanom_seq2seq.scheme import QA, Answer, Predicate, Span, parse_question
+from qanom_seq2seq.scheme import QA, Answer, Document, Predicate, Question, Span, parse_question
+from qanom_seq2seq.scheme.output import SlotsDict
+from qanom_seq2seq.scoring import score
 from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.text.segment import segment
 
@@ -123,6 +129,120 @@ def test_annotated_formats_round_trip(tmp_path, name):
     expected = result.document.sentences[1]
     assert sentence.id == "007:1"
     assert (sentence.tokens, sentence.predicates) == (expected.tokens, expected.predicates)
+
+
+def complete():
+    """A result with every field, an answer from an earlier sentence and one within a token."""
+    document = segment("Ada came. No state-run sale followed.")
+    who, what = (parse_question(text, verb_forms("sell")) for text in list(SALE)[:2])
+    earlier = Answer(Span(0, 1), 0.5, sentences_back=1, statement="Ada did not sell.")
+    part = Answer(Span(1, 2), 0.25, length=5, statement="A state was not sold.")
+    qas = (
+        QA(who, "Who sold something?", (earlier,), contextual_question="Who sold a state?"),
+        QA(what, "What did someone sell?", (part,), contextual_question="What did Ada sell?"),
+    )
+    traits = {"is_negated": True, "modality": "future", "is_event": False}
+    sale = Predicate(2, "sell", qas=qas, statement="Ada will not sell a state.", **traits)
+    first, second = document.sentences
+    sentences = replace(first, id="7:0"), replace(second, id="7:1", predicates=(sale,))
+    return Result(Record("7", document.text), replace(document, sentences=sentences))
+
+
+def test_every_field_comes_back_from_json_lines_and_parquet():
+    chunks = [parsed()], [complete()]
+    for record in json.loads(written("jsonl", chunks[1])), parquet_rows(*chunks)[1]:
+        assert document_from_record(record) == complete().document
+
+
+def test_the_slots_of_the_schema_are_those_of_a_question():
+    assert get_type_hints(SlotsDict) == get_type_hints(Question)
+
+
+def test_the_flat_table_and_the_view_have_every_field():
+    result = complete()
+    rows = table(written("csv", [replace(result, record=Record("7", fields={"statement": "x"}))]))
+    columns = ("answer", "answer_sentence_idx", "answer_statement", "contextual_question")
+    assert [tuple(map(row.get, columns)) for row in rows] == [
+        ("Ada", "0", "Ada did not sell.", "Who sold a state?"),
+        ("state", "1", "A state was not sold.", "What did Ada sell?"),
+    ]
+    columns = ("is_negated", "modality", "is_event", "statement", "input_statement")
+    expected = ("true", "future", "false", "Ada will not sell a state.", "x")
+    assert tuple(map(rows[0].get, columns)) == expected
+    assert written("view", [result]).decode().splitlines()[3:7] == [
+        "  sale → sell (negated, future, not an event)",
+        "    Ada will not sell a state.",
+        "    Who sold a state?   Ada (earlier sentence)",
+        "    What did Ada sell?  state",
+    ]
+
+
+def test_an_earlier_answer_is_never_taken_for_a_local_one(tmp_path):
+    (tmp_path / "out").write_bytes(written("jsonl", [complete()]))
+    local, whole = (read_annotations(tmp_path / "out", context=keep) for keep in (False, True))
+    assert [len(s[1].predicates[0].qas) for s in (local, whole)] == [1, 2]
+    scores = score(whole, local)
+    assert (scores.ua.tp, scores.ua.fp) == (1, 0)
+    assert scores.notes == ("answers from earlier sentences, not scored: 1",)
+    for name in ("qanom", "bank"):
+        with pytest.raises(InputError, match="cannot hold"):
+            written(name, [complete()])
+
+
+@pytest.mark.parametrize("name", OUTPUT_FORMATS)
+def test_the_output_does_not_depend_on_the_chunks(name):
+    results = [parsed(), FAILED, parsed(late=1) if name in ("qanom", "bank") else complete()]
+    if name == "parquet":
+        assert parquet_rows(results) == parquet_rows(*([result] for result in results))
+    else:
+        assert written(name, results) == written(name, *([result] for result in results))
+
+
+def endless(events):
+    """One sentence of many events, with a field as long as itself."""
+    question = parse_question("Who sold something?", verb_forms("sell"))
+    predicates = [
+        Predicate(at + 1, "sell", qas=(QA(question, "Who sold something?", (Answer(span),)),))
+        for at in range(0, 10 * events, 10)
+        for span in [Span(max(0, at - 30), at + 1)]
+    ]
+    tokens = [f"w{at:05}" for at in range(10 * events)]
+    document = Document.from_tokens(tokens, predicates)
+    return Result(Record("1", document.text, fields={"copy": document.text}), document)
+
+
+@pytest.mark.parametrize("name", OUTPUT_FORMATS)
+def test_the_output_grows_no_faster_than_a_sentence(name):
+    assert len(written(name, [endless(400)])) < 2.2 * len(written(name, [endless(200)]))
+
+
+def test_a_cut_sentence_keeps_every_predicate_and_answer(tmp_path):
+    def words(sentences):
+        return [
+            (s.tokens[p.index], s.tokens[slice(*answer.span)])
+            for s in sentences
+            for p in s.predicates
+            for _, answer in p.arguments()
+        ]
+
+    result = endless(200)
+    (tmp_path / "out").write_bytes(written("qanom", [result]))
+    assert words(read_annotations(tmp_path / "out")) == words(result.document.sentences)
+    rows = table(written("csv", [result]))
+    assert all(row["answer"] in row["sentence"] for row in rows)
+    assert [row["copy"] for row in rows[:2]] == [result.record.text, ""]
+
+
+def test_qanom_csv_has_what_the_authors_evaluator_needs():
+    rows = table(written("qanom", [parsed(id="=1"), FAILED]))
+    assert [name for name in rows[0] if "answer" in name] == ["answer_range", "answer"]
+    assert all(row["worker_id"] and row["sentence"] for row in rows)
+    assert rows[0]["qasrl_id"] == "'=1:1"
+
+
+@given(st.text("'=-5 a\t", max_size=5))
+def test_a_defused_cell_can_be_restored(text):
+    assert restore_formula(defuse_formula(text)) == text
 
 
 def test_the_flat_table_has_a_row_an_answer_and_every_field():

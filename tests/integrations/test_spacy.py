@@ -1,12 +1,18 @@
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.integrations.spacy_extensions import store
 from qanom_seq2seq.parser.parser import Parser
+from qanom_seq2seq.scheme import QA, Answer, Predicate, Question, Span
+from qanom_seq2seq.scheme.output import predicate_dicts
+from qanom_seq2seq.text.segment import segment
 
 TEXT = "The sky is blue.\n\nThe  removal of\nthe well-fed geese was swift."
 
@@ -86,6 +92,38 @@ def test_a_parse_survives_saving_and_merging(blank):
         retokenizer.merge(doc[:2])
     assert expected
     assert summary(restored) == summary(doc) == expected
+
+
+def test_a_parse_moves_with_its_text_into_a_part_or_a_whole(blank):
+    nlp = blank()
+    doc, other = nlp(TEXT), nlp("The arrival of the queen was late.")
+    assert summary(doc[5:].as_doc(copy_user_data=True)) == summary(doc)
+    assert summary(doc[:5].as_doc(copy_user_data=True)) == []
+    word = doc._.qanom[0].token.i
+    assert summary(doc[word : word + 1].as_doc(copy_user_data=True)) == [("removal", [])]
+    joined = Doc.from_docs([other, doc, other])
+    assert summary(joined) == summary(other) + summary(doc) + summary(other)
+    assert [token.text for token in joined if token._.qanom] == ["arrival", "removal", "arrival"]
+
+
+def test_new_fields_and_earlier_answers_are_there():
+    doc = spacy.blank("en")("Ada came. No sale followed.")
+    parse = segment(doc.text)
+    answer = Answer(Span(0, 1), 0.5, sentences_back=1, statement="Ada did not sell.")
+    qa = QA(Question("who"), "Who?", (answer,), contextual_question="Who, then?")
+    sale = Predicate(1, "sell", qas=(qa,), is_negated=True, modality="actual", is_event=True)
+    sentences = parse.sentences[0], replace(parse.sentences[1], predicates=(sale,))
+    store(doc, predicate_dicts(replace(parse, sentences=sentences)))
+    [found] = doc._.qanom
+    assert (found.is_negated, found.modality, found.is_event) == (True, "actual", True)
+    assert found.qas[0][3:] == ([doc[0:1]], [0.5], ["Ada did not sell."], "Who, then?")
+
+
+def test_a_doc_saved_by_the_release_keeps_its_parse():
+    saved = DocBin().from_disk(Path(__file__).parents[1] / "samples/release/parse.spacy")
+    [doc] = saved.get_docs(spacy.blank("en").vocab)
+    assert doc[5]._.qanom.verb_form == "sell"
+    assert [answers for _, answers in summary(doc)[0][1]] == [["Ada"], ["the mill"], ["Norland"]]
 
 
 def test_a_saved_pipeline_keeps_its_options(blank, tmp_path):

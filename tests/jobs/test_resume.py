@@ -178,6 +178,21 @@ def test_an_existing_file_is_replaced_only_when_asked_and_when_the_model_works(o
     assert len(out.read_text().splitlines()) == 16
 
 
+@pytest.mark.parametrize("name", ["jsonl", "csv"])
+def test_an_output_is_replaced_only_once_something_is_parsed(out, name):
+    broken = [replace(record, error="broken") for record in RECORDS]
+    run(out, name)
+    good = out.read_bytes()
+    for records in ([], broken, [Record(1, "")]):
+        with pytest.raises(InputError, match="nothing was parsed"):
+            run(out, name, records, overwrite=True)
+        assert out.read_bytes() == good
+    late, fresh = [*broken, *RECORDS], out.with_name("fresh")
+    run(out, name, late, stop_after=7, overwrite=True)
+    assert run(out, name, late, resume=True) == run(fresh, name, late)
+    assert out.read_bytes() == fresh.read_bytes()
+
+
 def test_unfinished_pieces_and_a_file_that_appears_meanwhile_are_both_kept(out):
     run(out, "parquet", stop_after=1)
     with pytest.raises(InputError, match="unfinished run"):

@@ -27,3 +27,13 @@ def test_markup_in_the_data_stays_text(page):
     page.set_content(error_report(score([], [gold]), title=markup))
     assert page.locator("img").count() == 0
     assert page.locator("mark").text_content() == page.title() == markup
+
+
+def test_brackets_are_brackets_and_a_filter_counts_predicates(page):
+    event = GOLD[0].predicates[0]
+    gold = replace(GOLD[0], tokens=("-LRB-", "x", "-RRB-", "sale"), predicates=(event,))
+    page.set_content(error_report(score([], [gold], end_to_end=True)))
+    assert page.inner_text("article p") == "( x ) sale"
+    assert "-LRB-" not in page.inner_text("body")
+    assert page.locator("tr.missed").count() == 2
+    assert page.inner_text("label:has([value=missed])").strip() == "Missed answer 1 predicate"

@@ -1,14 +1,19 @@
 """The HTML view of a parse, as a browser shows it."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qanom_seq2seq import show
 from qanom_seq2seq.errors import InputError, InputTypeError
+from qanom_seq2seq.formats.inputs import Record
+from qanom_seq2seq.formats.outputs import Result
 from qanom_seq2seq.scheme import QA, Answer, Document, Predicate, Question, Span
 from qanom_seq2seq.scheme.output import predicate_dicts
-from qanom_seq2seq.views.html import render_page
+from qanom_seq2seq.text.segment import segment
+from qanom_seq2seq.views.html import HTML
 
 WHO, WHAT = Question("who", obj="something"), Question("what", "did", "someone", "", "stem")
 
@@ -37,6 +42,10 @@ COLOURED = """root => {
 }"""
 
 
+def render_page(documents, id="7"):
+    return (HTML.header + HTML.encode([Result(Record(id), d) for d in documents])).decode()
+
+
 def coloured(sentence, selector=".q-span"):
     return sentence.evaluate(COLOURED.replace("SELECTOR", repr(selector)))
 
@@ -58,11 +67,46 @@ def test_choosing_a_predicate_shows_its_questions_and_colours_its_answers(page):
     assert "Who sold it?" in first.inner_text()
 
 
+def test_traits_statements_and_answers_from_earlier_sentences_show(page):
+    document = segment("Ada came. The sale of the mill failed.")
+    earlier = QA(WHO, "Who sold it?", (Answer(Span(0, 1), sentences_back=1),))
+    named = replace(qa(WHAT, "Sold what?", (3, 5)), contextual_question="What did Ada sell?")
+    sale = Predicate(1, "sell", qas=(earlier, named), is_negated=True, modality="possible")
+    first, second = document.sentences
+    second = replace(second, predicates=(replace(sale, statement="Ada might not sell."),))
+    page.set_content(render_page([replace(document, sentences=(first, second))]))
+    assert page.locator(".q-text").all_inner_texts() == [
+        "Ada came.",
+        "The sale of the mill failed.",
+    ]
+    assert list(coloured(page.locator("form").last).values()) == ["the mill"]
+    assert " ".join(page.inner_text(".q-panel").split()) == (
+        "sale → to sell negated possible Ada might not sell. "
+        "Who sold it? R0 Ada (earlier sentence) What did Ada sell? R1 the mill"
+    )
+    assert "R0 is the subject" in page.inner_text("body")
+
+
+def test_detection_alone_says_nothing_of_arguments_or_roles(page):
+    page.set_content(render_page([Document.from_tokens(["sale"], [Predicate(0, "sell")])]))
+    assert page.inner_text("body").split() == ["7", "sale", "sale", "→", "to", "sell"]
+
+
+def test_each_of_many_predicates_stays_on_one_line_and_can_be_chosen(page):
+    predicates = [Predicate(index, f"do{index}") for index in range(40)]
+    page.set_content(render_page([Document.from_tokens(["cost-cutting"] * 40, predicates)]))
+    pills = page.locator("label")
+    assert len(set(pills.evaluate_all("pills => pills.map(pill => pill.offsetHeight)"))) == 1
+    pills.last.click()
+    assert page.locator(".q-panel:visible i").all_inner_texts() == ["to do39"]
+
+
 def test_markup_stays_text(page):
     markup = '<img src=x onerror="document.title=1"></style>&amp;'
-    predicate = Predicate(0, markup, qas=(qa(Question(markup), markup, (0, 2)),))
+    predicate = Predicate(0, markup, qas=(qa(Question(markup), markup, (0, 2)),), statement=markup)
     document = Document.from_tokens([markup] * 3, [predicate, Predicate(2, "x", is_verbal=False)])
-    page.set_content(render_page([document]))
+    page.set_content(render_page([document], markup))
+    assert page.locator("h2").inner_text() == markup
     assert page.locator(".q-text").inner_text() == document.text
     assert page.locator("img").count() == 0
 

@@ -25,10 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from qanom_seq2seq.formats.qanom_csv import write_qanom_csv
+    from qanom_seq2seq.jobs.overwriting import check_not_an_input
     from qanom_seq2seq.scoring.consolidation import consolidate
     from qanom_seq2seq.web.annotation.export import export
     from qanom_seq2seq.web.annotation.results import read_work
 
+    check_not_an_input(args.output, args.files)
     merged, alone = consolidate(*read_work(args.files, args.encoding))
     if args.output:
         export(merged, args.output, args.overwrite)

@@ -66,11 +66,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from qanom_seq2seq import scoring
     from qanom_seq2seq.corpora.qasrl import read_file_or_split
+    from qanom_seq2seq.jobs.overwriting import check_not_an_input
     from qanom_seq2seq.scoring.report import error_report
     from qanom_seq2seq.scoring.summary import Comparison, Summary
 
-    if args.html and args.html.exists() and not args.overwrite:
-        raise InputError(f"{args.html} exists; add --overwrite to replace it")
+    if args.html:
+        check_not_an_input(args.html, [args.system, args.gold, args.compare])
+        if args.html.exists() and not args.overwrite:
+            raise InputError(f"{args.html} exists; add --overwrite to replace it")
     gold = read_file_or_split(args.gold, loose_ranges=True, encoding=args.encoding)
 
     def score(name: str) -> scoring.Scores:

@@ -10,8 +10,6 @@ A record that cannot be parsed keeps its place with an "error", and makes the ex
 """
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
@@ -33,9 +31,9 @@ from qanom_seq2seq.formats.inputs import (
 from qanom_seq2seq.formats.noun_list import read_noun_list
 from qanom_seq2seq.jobs.chunks import Chunk, Task, chunks
 from qanom_seq2seq.jobs.file_sink import FileSink
-from qanom_seq2seq.jobs.files import input_files
 from qanom_seq2seq.jobs.identity import describe_job
 from qanom_seq2seq.jobs.output_formats import choose_format
+from qanom_seq2seq.jobs.overwriting import check_not_an_input, select_inputs
 from qanom_seq2seq.jobs.runner import Engine, Sink, local_engine, run_job
 from qanom_seq2seq.jobs.stream_sink import StreamSink
 from qanom_seq2seq.parser.request import Options
@@ -50,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("give files or --text, not both")
     is_typed = not (args.text or args.files) and sys.stdin.isatty()
     args.lines |= is_typed
+    check_not_an_input(args.output, [args.nouns])
     args.nouns = read_noun_list(args.nouns) if args.nouns else {}
     reading = _settings(ReadOptions, args)
     task = Task(_settings(Options, args), args.gold_predicates)
@@ -94,11 +93,12 @@ def _files(args: argparse.Namespace, reading: ReadOptions, task: Task) -> list[P
     if args.text:
         task.check(next(text_records(args.text)))
         return []
-    output = _standard_output() if args.output in (None, STDIN) else _status(args.output)
-    files, notes = input_files(args.files or [STDIN], reading, task, output)
-    for note in notes:
+    selection = select_inputs(args.files or [STDIN], reading, args.output)
+    for record in selection.first_records:
+        task.check(record)
+    for note in selection.notes:
         _say(note)
-    return files
+    return selection.files
 
 
 def _sink(args: argparse.Namespace, stack: ExitStack) -> Sink:
@@ -133,17 +133,6 @@ def _count(files: list[Path], reading: ReadOptions) -> int | None:
     if files and all(map(is_rereadable, files)):
         return sum(1 for _ in read_records(files, reading))
     return None
-
-
-def _standard_output() -> os.stat_result | None:
-    try:
-        return os.fstat(sys.stdout.fileno())
-    except io.UnsupportedOperation:
-        return None
-
-
-def _status(path: Path) -> os.stat_result | None:
-    return path.stat() if path.exists() else None
 
 
 def _say(message: str) -> None:

@@ -26,8 +26,9 @@ class _Argument(NamedTuple):
 def _rows(result: Result) -> Iterator[Json]:
     for number, sentence in enumerate(result.document.sentences):
         for predicate in sentence.predicates:
+            excerpt = _line(result.excerpt(sentence, predicate))
             for row in _tuples(result, sentence, predicate):
-                yield {"sentence_idx": number, "sentence": _line(result.words(sentence)), **row}
+                yield {"sentence_idx": number, "sentence": excerpt, **row}
 
 
 def _tuples(result: Result, sentence: Sentence, predicate: Predicate) -> Iterator[Json]:

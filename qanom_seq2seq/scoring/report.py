@@ -11,6 +11,7 @@ from importlib.resources import files
 from qanom_seq2seq.scheme import Predicate, Sentence, Span
 from qanom_seq2seq.scoring.protocols import Argument, Judgement, Link
 from qanom_seq2seq.scoring.scorer import Scores
+from qanom_seq2seq.scoring.stream import BRACKETS
 from qanom_seq2seq.scoring.summary import Grid, Summary
 
 _ERRORS = {
@@ -20,7 +21,6 @@ _ERRORS = {
     "undetected": "Missed predicate",
     "overdetected": "Spurious predicate",
 }
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -110,7 +110,7 @@ def _card(sentence: Sentence, judgement: Judgement, errors: Sequence[str]) -> st
 
 
 def _word(token: str) -> str:
-    return escape(_BRACKETS.get(token, token))
+    return escape(BRACKETS.get(token.lower(), token))
 
 
 def _decision(predicate: Predicate | None) -> str:

@@ -9,9 +9,9 @@ from itertools import accumulate, pairwise
 from qanom_seq2seq.formats.positions import covering, moved
 from qanom_seq2seq.scheme import Predicate, Sentence, Span
 
-_BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
+BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
 _QUOTES = {**dict.fromkeys("`‘’", "'"), **dict.fromkeys('"“”', "''")}
-_RESPELLED = _BRACKETS | _QUOTES
+_RESPELLED = BRACKETS | _QUOTES
 _RESPELL = re.compile("|".join(_RESPELLED))
 
 

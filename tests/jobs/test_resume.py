@@ -35,7 +35,7 @@ def engine(work):
         yield [
             Result.failed(record, record.error)
             if record.error
-            else Result(record, Document.from_tokens(record.text.split(), sale))
+            else Result(record, Document.from_tokens(record.text.split(), sale[: len(record.text)]))
             for record in chunk
         ]
 

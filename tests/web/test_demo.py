@@ -121,7 +121,7 @@ def test_it_listens_on_loopback_and_explains_a_busy_port(url, fast_pipe):
 
 def test_an_uploaded_table_gives_its_text_column(tmp_path):
     path = tmp_path / "news.csv"
-    path.write_text("id;text\n1;One sale.\n2;Two sales.\n")
+    path.write_text("id;text\n1;One sale.\n2;Two sales.\n", encoding="utf-16")
     assert read_upload(path) == "One sale.\n\nTwo sales."
 
 
@@ -129,11 +129,11 @@ def test_an_uploaded_table_gives_its_text_column(tmp_path):
     ("name", "content", "message"),
     [
         ("a.txt", b"\n\n", "^a.txt holds no text"),
-        ("a.txt", "A sale.".encode("utf-16"), "^a.txt: it is not UTF-8 text; save it as UTF-8$"),
+        ("a.txt", "A café.".encode("cp1252"), "^a.txt, line 1: it is not .* as UTF-8$"),
         ("a.txt", b"A sale.\n\n" * MAX_CHARACTERS, "up to 20,000 characters"),
         ("a.csv", b"x,y\n1,2\n", "^a.csv(?!.*--)"),
     ],
-    ids=["empty", "utf-16", "long", "no text column"],
+    ids=["empty", "cp1252", "long", "no text column"],
 )
 def test_a_bad_upload_is_explained(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

@@ -10,6 +10,7 @@ NOUNS_FILE = "nouns.tsv"
 WORDNET_FILE = "wordnet.tsv"
 VERBS_FILE = "verbs.tsv"
 VALENCY_FILE = "valency.tsv"
+CLASSES_FILE = "classes.tsv"
 # Those above are generated. These are model-labelled, and edited in place.
 CORRECTIONS_FILE = "corrections.tsv"
 EVENTS_FILE = "event_nouns.tsv"

@@ -16,7 +16,7 @@ def mended(question: Question, verb: str) -> Question:
         return question
     result = replace(question, obj="")
     if most_objects == "0" and not _is_prepositional_passive(result):
-        result = _active(result)
+        result = in_active_voice(result)
     return result if is_grammatical(result) else question
 
 
@@ -25,7 +25,7 @@ def _is_prepositional_passive(question: Question) -> bool:
     return bool(question.prep) and not question.obj2 and not question.asks_for_object
 
 
-def _active(question: Question) -> Question:
+def in_active_voice(question: Question) -> Question:
     """The same tense and subject in the active voice. An agent after "by" becomes the subject."""
     if question.prep == "by" and question.asks_for_object:
         question = replace(question, subj="", prep="")

@@ -130,6 +130,7 @@ def test_the_command_rebuilds_the_shipped_files(data_dir, tmp_path):
     assert main(["lexicon", str(tmp_path)]) == 0
     built = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     assert set(built) == {
+        tables.CLASSES_FILE,
         tables.NOUNS_FILE,
         tables.VALENCY_FILE,
         tables.VERBS_FILE,

@@ -34,6 +34,7 @@ def build_tables(wordnet: WordNet, corpus: Sequence[Sentence]) -> dict[str, str]
         tables.WORDNET_FILE: tables.format_table(links),
         tables.VERBS_FILE: tables.format_table(verbs),
         tables.VALENCY_FILE: tables.format_table(_valency_table(wordnet, corpus)),
+        tables.CLASSES_FILE: tables.format_table(wordnet.classes),
     }
 
 

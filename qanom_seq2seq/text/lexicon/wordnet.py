@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from qanom_seq2seq.errors import DownloadError
 
@@ -23,6 +23,8 @@ class WordNet(NamedTuple):
     """Each noun's derivationally related verbs, weighted by how common the linked senses are."""
     objects: dict[str, int]
     """The most objects that any sense of each verb takes: 0, 1 or 2."""
+    classes: dict[str, str]
+    """The classes of each word, the commonest first, in the letters of `text.word_classes`."""
 
 
 def read_wordnet() -> WordNet:
@@ -54,4 +56,24 @@ def read_wordnet() -> WordNet:
                     weight = _EVENTIVE_WEIGHT if kind in _EVENTIVE else 1
                     links[noun][verb] += weight * (1 + count + related.count())
     nouns = frozenset(filter(_WORD.fullmatch, wordnet.all_lemma_names("n")))
-    return WordNet(nouns, verbs, dict(links), dict(objects))
+    return WordNet(nouns, verbs, dict(links), dict(objects), _classes(wordnet))
+
+
+def _classes(wordnet: Any) -> dict[str, str]:
+    weights: dict[str, Counter[str]] = defaultdict(Counter)
+    stuffs = map(wordnet.synset, ("drug.n.01", "medicine.n.02"))
+    drugs = {kind for stuff in stuffs for kind in stuff.closure(lambda synset: synset.hyponyms())}
+    for pos in "nar":
+        for synset in wordnet.all_synsets(pos):
+            common = "m" if synset.lexname() == "noun.substance" or synset in drugs else pos
+            for sense in synset.lemmas():
+                if (word := sense.name()).isalpha():
+                    letter = "N" if pos == "n" and not word.islower() else common
+                    weights[word.lower()][letter] += 1 + sense.count()
+    with wordnet.open("noun.exc") as exceptions:
+        irregular = (line.split()[0] for line in exceptions)
+        plurals = {word: "p" for word in irregular if word.isalpha()}
+    return plurals | {
+        word: "".join(sorted(found, key=lambda letter: (-found[letter], "Nmanr".index(letter))))
+        for word, found in weights.items()
+    }

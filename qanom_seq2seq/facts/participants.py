@@ -1,0 +1,137 @@
+"""Answers to who and what, worded as a subject or an object."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from qanom_seq2seq.facts import function_words as closed
+from qanom_seq2seq.facts.adjuncts import with_indefinite_article
+from qanom_seq2seq.facts.agreement import Number, is_clause, is_participle, number_of
+from qanom_seq2seq.facts.mentions import Mention, between
+from qanom_seq2seq.scheme.question import COPULA
+from qanom_seq2seq.text.word_classes import is_adjective, is_adverb, is_count_noun
+
+_LISTING = closed.CONJUNCTIONS | {"with", "well", "plus", ";"}
+_BEFORE_NUMBERS = {"about", "around", "over", "under", "up", "between", "opposite", "outside"}
+
+
+def noun_phrase(mentions: Sequence[Mention], is_subject: bool) -> str:
+    """One phrase for all the answers of a slot."""
+    text = _phrase(mentions[0], is_subject)
+    for joint, mention in zip(_joints(mentions, is_subject), mentions[1:], strict=True):
+        text += joint.format(_phrase(mention, is_subject))
+    return text
+
+
+def number_of_all(mentions: Sequence[Mention]) -> Number:
+    if " and {}" in (joints := _joints(mentions, True)):
+        return "plural"
+    head = mentions[0] if " ({})" in joints else mentions[-1]
+    return "singular" if _is_adjectival(head) else number_of(head.tokens)
+
+
+def with_preposition(mentions: Sequence[Mention]) -> str:
+    """After "Who was something sold to?", the answer "Norland" becomes "to Norland"."""
+    first, text = mentions[0], noun_phrase(mentions, is_subject=False)
+    words = first.slot.words.split()
+    if first.slot.kind == "do":
+        words = words[:-1]
+        if not words and first.before == "to":
+            words = ["to"]
+    elif first.predicate.pos == "verb" and first.is_local and not first.precedes:
+        is_own = first.before in first.predicate.verb_form.split()
+        if first.before in closed.PREPOSITIONS and first.before not in words and not is_own:
+            words[-1] = first.before
+    opening = first.words[first.words[0] == "not" :]
+    if opening[:1] == words[:1]:
+        return text
+    if opening[1:] and opening[0] in closed.PREPOSITIONS - _BEFORE_NUMBERS:
+        return text
+    if first.slot.kind == "prep" and not first.words[0].startswith(("wh", "how")):
+        if first.before not in closed.PREPOSITIONS and _is_statement(first):
+            return text
+    return " ".join([*words, text])
+
+
+def is_clausal(mention: Mention) -> bool:
+    """Whether it reads best at the end, and cannot be the subject of a passive."""
+    opens = mention.words[0] in closed.COMPLEMENTIZERS - {"that"} and len(mention.words) > 1
+    return opens or _is_statement(mention)
+
+
+def _is_statement(mention: Mention) -> bool:
+    return is_clause(mention.tokens) or (
+        mention.words[0] == "that" and is_clause(mention.tokens[1:])
+    )
+
+
+def _joints(mentions: Sequence[Mention], is_subject: bool) -> list[str]:
+    """How each mention after the first is attached. Unless listed, it is another name for it."""
+    joints = [_joint(first, second, is_subject) for first, second in pairwise(mentions)]
+    last = max((at for at, joint in enumerate(joints) if joint in (" and {}", " or {}")), default=0)
+    return [", {}" if at < last and joint != " {}" else joint for at, joint in enumerate(joints)]
+
+
+def _joint(first: Mention, second: Mention, is_subject: bool) -> str:
+    gap = between(first, second)
+    if gap == []:
+        return " {}"
+    if gap and ("or" in gap[-3:] or ("nor" in gap[-3:] and not is_subject)):
+        return " or {}"
+    is_listed = gap is None or _LISTING.intersection(gap[-4:]) or is_clausal(second)
+    return " and {}" if is_listed else " ({})"
+
+
+def _phrase(mention: Mention, is_subject: bool) -> str:
+    stand_in = "someone" if mention.question.wh == "who" else "something"
+    if mention.is_pronoun:
+        word = mention.words[0]
+        if word in closed.AS_SUBJECT:
+            word = closed.AS_SUBJECT[word]
+            return word if is_subject else closed.AS_OBJECT.get(word, word)
+        return stand_in if word in closed.RELATIVES - {"that"} else word
+    if _is_adjectival(mention):
+        return f"{stand_in} {mention.text}"
+    return _with_determiner(mention)
+
+
+def _is_adjectival(mention: Mention) -> bool:
+    """As in "hepatic failure", where something hepatic failed."""
+    is_bare = mention.words[0] not in closed.DETERMINERS and mention.after not in ("'s", "'")
+    return mention.is_modifier and is_bare and is_adjective(mention.tokens[-1])
+
+
+def _with_determiner(mention: Mention) -> str:
+    """The chimney of "the damaged chimney" and the tax of "a tax cut" need one of their own."""
+    text, predicate = mention.text, mention.predicate
+    if mention.words[0] in closed.FUNCTION_WORDS or not text[0].islower() or not mention.is_local:
+        return text
+    if mention.is_modifier or (
+        mention.after in ("'s", "'") and mention.before in closed.DETERMINERS
+    ):
+        return f"the {text}" if is_count_noun(mention.tokens[-1]) else text
+    if (
+        predicate.pos != "verb"
+        or predicate.verb_form == COPULA
+        or mention.precedes
+        or not is_participle(mention.word_at(predicate.index).rpartition("-")[2])
+    ):
+        return text
+    if not all(
+        map(_modifies, map(mention.word_at, range(predicate.index + 1, mention.span.start)))
+    ):
+        return text
+    at = predicate.index - 1
+    while _modifies(mention.word_at(at)):
+        at -= 1
+    determiner = mention.word_at(at)
+    if determiner in ("a", "an"):
+        return with_indefinite_article(text)
+    if determiner in closed.POSSESSIVES | {"the", "this", "these", "those", "each", "every"}:
+        return f"{determiner} {text}"
+    return f"the {text}" if determiner in ("'s", "'") else text
+
+
+def _modifies(word: str) -> bool:
+    if not word or word in closed.FUNCTION_WORDS:
+        return False
+    return is_adjective(word) or is_adverb(word) or is_participle(word) or "-" in word[1:]

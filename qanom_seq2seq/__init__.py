@@ -15,6 +15,8 @@ _EXPORTS = {
     "pipeline": "qanom_seq2seq.huggingface.pipeline",
     "load_dataset": "qanom_seq2seq.integrations.dataset",
     "load_metric": "qanom_seq2seq.integrations.metric",
+    "events": "qanom_seq2seq.facts.events",
+    "tuples": "qanom_seq2seq.facts.openie",
     "show": "qanom_seq2seq.views.html",
 }
 

@@ -62,6 +62,8 @@ def _add_parsing(group: argparse._ArgumentGroup) -> None:
     add("--events-only", action="store_true", help="leave out nouns for persons and things")
     add("--nouns", type=Path, metavar="FILE", help="your own nouns, each with its verb, a line")
     add("--context", type=int, default=0, metavar="N", help="answer from N earlier sentences too")
+    add("--statements", action="store_true", help="put each predicate and answer as a sentence")
+    add("--contextualize", action="store_true", help="name the other answers in each question")
     add(
         "--gold-predicates",
         action="store_true",

@@ -22,7 +22,10 @@ _USUAL_LINK = {"where": "in", "when": "in", "how long": "for", "how": "by", "how
 
 
 def adjunct_phrase(mention: Mention) -> str:
-    if mention.is_modifier and mention.words[0] not in _LINKS:
+    is_trait = (
+        mention.predicate.pos == "noun" and mention.slot.words == "how" and len(mention.words) == 1
+    )
+    if (mention.is_modifier or is_trait) and mention.words[0] not in _LINKS:
         return _from_modifier(mention)
     if _has_link(mention) or mention.is_pronoun:
         return mention.text

@@ -34,7 +34,7 @@ class Frame:
         question = Stance.of(predicate).reword(_leading_question(predicate, mentions))
         tokens, group = document.sentences[number].tokens, VerbGroup.of_question(question)
         frame = cls(predicate, mentions, question, group, predicate.index, tokens)
-        if predicate.pos == "verb":
+        if predicate.pos == "verb" and not any(mention.answer.length for mention in mentions):
             frame = frame._as_written()
         is_said = frame.group.is_negated or any(m.is_negative for m in mentions if m.is_local)
         if question.is_negated and not is_said:
@@ -58,6 +58,20 @@ class Frame:
         firsts = {shape_of(m.question).first for m in self.mentions if m.question.is_passive}
         is_prepositional = not self.filling(OBJECT)
         return min((s for s in firsts if s.kind == "prep" and is_prepositional), default=OBJECT)
+
+    @property
+    def objects(self) -> list[Mention]:
+        """The direct objects, or else those of the verb's own preposition: "rely on"."""
+        slots = [m.slot for m in self.mentions if m.question.role == "R1" and m.slot != SUBJECT]
+        return self.filling(OBJECT) or (self.filling(slots[0]) if slots else [])
+
+    @property
+    def others(self) -> list[Mention]:
+        """All but the subjects and objects, in the order of the text."""
+        slots = {m.slot for m in self.mentions} - {SUBJECT, *(m.slot for m in self.objects)}
+        return sorted(
+            (m for slot in slots for m in self.filling(slot)), key=lambda m: (m.place, m.slot)
+        )
 
     def filling(self, slot: Slot, among: Iterable[Mention] | None = None) -> list[Mention]:
         """A slot's answers in the order of the text, once each, with names for pronouns."""

@@ -11,7 +11,8 @@ from qanom_seq2seq.scheme.question import COPULA
 from qanom_seq2seq.text.word_classes import is_adjective, is_adverb, is_count_noun
 
 _LISTING = closed.CONJUNCTIONS | {"with", "well", "plus", ";"}
-_BEFORE_NUMBERS = {"about", "around", "over", "under", "up", "between", "opposite", "outside"}
+_PLAIN_PREPOSITIONS = closed.PREPOSITIONS - {"about", "around", "over", "under", "up", "between"}
+"""The rest may begin an amount."""
 
 
 def noun_phrase(mentions: Sequence[Mention], is_subject: bool) -> str:
@@ -31,25 +32,24 @@ def number_of_all(mentions: Sequence[Mention]) -> Number:
 
 def with_preposition(mentions: Sequence[Mention]) -> str:
     """After "Who was something sold to?", the answer "Norland" becomes "to Norland"."""
-    first, text = mentions[0], noun_phrase(mentions, is_subject=False)
-    words = first.slot.words.split()
-    if first.slot.kind == "do":
-        words = words[:-1]
-        if not words and first.before == "to":
-            words = ["to"]
-    elif first.predicate.pos == "verb" and first.is_local and not first.precedes:
-        is_own = first.before in first.predicate.verb_form.split()
-        if first.before in closed.PREPOSITIONS and first.before not in words and not is_own:
-            words[-1] = first.before
-    opening = first.words[first.words[0] == "not" :]
-    if opening[:1] == words[:1]:
-        return text
-    if opening[1:] and opening[0] in closed.PREPOSITIONS - _BEFORE_NUMBERS:
-        return text
-    if first.slot.kind == "prep" and not first.words[0].startswith(("wh", "how")):
-        if first.before not in closed.PREPOSITIONS and _is_statement(first):
-            return text
-    return " ".join([*words, text])
+    return f"{preposition_for(mentions[0])} {noun_phrase(mentions, is_subject=False)}".strip()
+
+
+def preposition_for(mention: Mention) -> str:
+    """Its question's or, after a verb, the text's own. Nothing if it has one or takes none."""
+    words, before = mention.slot.words.split(), mention.before
+    opening, *rest = mention.words[mention.words[0] == "not" :] or [""]
+    if not words or opening == words[0] or (rest and opening in _PLAIN_PREPOSITIONS):
+        return ""
+    if mention.slot.kind == "do":
+        return " ".join(words[:-1]) or ("to" if before == "to" else "")
+    if before not in closed.PREPOSITIONS:
+        is_that_clause = opening not in closed.COMPLEMENTIZERS - {"that"} and _is_statement(mention)
+        return "" if is_that_clause else mention.slot.words
+    is_after_verb = mention.predicate.pos == "verb" and mention.is_local and not mention.precedes
+    if is_after_verb and before not in (*words, *mention.predicate.verb_form.split()):
+        words[-1] = before
+    return " ".join(words)
 
 
 def is_clausal(mention: Mention) -> bool:
@@ -77,7 +77,9 @@ def _joint(first: Mention, second: Mention, is_subject: bool) -> str:
         return " {}"
     if gap and ("or" in gap[-3:] or ("nor" in gap[-3:] and not is_subject)):
         return " or {}"
-    is_listed = gap is None or _LISTING.intersection(gap[-4:]) or is_clausal(second)
+    is_listed = (
+        not (gap and first.is_local) or _LISTING.intersection(gap[-4:]) or is_clausal(second)
+    )
     return " and {}" if is_listed else " ({})"
 
 

@@ -60,7 +60,7 @@ def _there_was(frame: Frame) -> str:
         noun = f"no {noun}"
     elif word in ("a", "an"):
         noun = with_indefinite_article(noun)
-    elif word in closed.DETERMINERS - closed.NEGATIVES | {"'s"}:
+    elif word in closed.DETERMINERS - closed.NEGATIVES | {"'s"} and not noun.endswith(("s", "ing")):
         noun = f"the {noun}"
     modal = frame.group.modal
     be = f"{modal} be" if modal else "were" if is_plural(frame.tokens[index]) else "was"

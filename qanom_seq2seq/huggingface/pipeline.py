@@ -12,6 +12,7 @@ from transformers import AutoConfig, Pipeline, PreTrainedConfig
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from qanom_seq2seq.errors import InputError, InputTypeError
+from qanom_seq2seq.facts.parsing import parse_with_statements
 from qanom_seq2seq.model.config import MODEL_TYPE, shipped
 from qanom_seq2seq.scheme.output import predicate_dicts
 
@@ -68,8 +69,8 @@ class QanomPipeline(Pipeline):
         if hasattr(inputs, "iterrows"):
             raise InputTypeError("pass one column of the DataFrame, not the whole of it")
         is_one = isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable)
-        documents = self.parser.parse(
-            [inputs] if is_one else inputs, self.options.updated(**options)
+        documents = parse_with_statements(
+            self.parser, [inputs] if is_one else inputs, self.options.updated(**options)
         )
         results = map(predicate_dicts, documents)
         if is_one:
@@ -99,7 +100,9 @@ class QanomPipeline(Pipeline):
         return input_
 
     def _forward(self, input_tensors: Any, **options: Any) -> Any:
-        return next(self.parser.parse([input_tensors], self.options.updated(**options)))
+        return next(
+            parse_with_statements(self.parser, [input_tensors], self.options.updated(**options))
+        )
 
     def postprocess(self, model_outputs: Any, **_: Any) -> Any:
         return predicate_dicts(model_outputs)

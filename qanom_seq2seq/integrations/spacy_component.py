@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from qanom_seq2seq import scheme
+from qanom_seq2seq.facts.parsing import parse_with_statements
 from qanom_seq2seq.integrations.spacy_extensions import KEY, store
 from qanom_seq2seq.parser.request import Options, Request
 from qanom_seq2seq.scheme.output import predicate_dicts
@@ -29,7 +30,9 @@ class QanomComponent:
     def pipe(self, docs: Iterable[Doc], batch_size: int | None = None) -> Iterator[Doc]:
         """The parser makes its own batches across documents, of the size in the config."""
         docs, ahead = tee(docs)
-        parses = self.parser.parse((Request(_document(doc)) for doc in ahead), self.options)
+        parses = parse_with_statements(
+            self.parser, (Request(_document(doc)) for doc in ahead), self.options
+        )
         for doc, parse in zip(docs, parses, strict=True):
             store(doc, predicate_dicts(parse))
             yield doc
@@ -56,6 +59,8 @@ def make_component(
     events_only: bool,
     context: int,
     nouns: dict[str, str],
+    statements: bool,
+    contextualize: bool,
 ) -> QanomComponent:
     from qanom_seq2seq.parser.parser import Parser
 
@@ -70,6 +75,8 @@ def make_component(
         events_only=events_only,
         context=context,
         nouns=nouns,
+        statements=statements,
+        contextualize=contextualize,
     )
     return QanomComponent(Parser.load(model, variant=variant, device=device), options)
 

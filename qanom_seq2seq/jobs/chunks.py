@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING
 
 from qanom_seq2seq.errors import InputError, InputTypeError
+from qanom_seq2seq.facts.parsing import parse_with_statements
 from qanom_seq2seq.formats.inputs import Record
 from qanom_seq2seq.formats.outputs import OutputFormat, Result
 from qanom_seq2seq.parser.request import Options, Request, prepare
@@ -63,7 +64,9 @@ class Task:
     def parse(self, parser: "Parser", chunk: Sequence[Record]) -> list[Result]:
         """A result for each record, in order. A bad record does not affect the others."""
         requests = [self._request_or_error(record) for record in chunk]
-        documents = parser.parse((r for r in requests if isinstance(r, Request)), self.options)
+        documents = parse_with_statements(
+            parser, (r for r in requests if isinstance(r, Request)), self.options
+        )
         return [
             Result(record, next(documents))
             if isinstance(request, Request)

@@ -8,13 +8,24 @@ from pathlib import Path
 from typing import IO
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.facts import openie
+from qanom_seq2seq.facts import events, openie
 from qanom_seq2seq.formats.escaping import escape_controls
 from qanom_seq2seq.formats.outputs import annotated, flat, jsonl
 from qanom_seq2seq.formats.outputs.result import OutputFormat, Result
 from qanom_seq2seq.views import html, terminal
 
-OUTPUT_FORMATS = ("view", "jsonl", "parquet", "csv", "tsv", "qanom", "bank", "openie", "html")
+OUTPUT_FORMATS = (
+    "view",
+    "jsonl",
+    "parquet",
+    "csv",
+    "tsv",
+    "qanom",
+    "bank",
+    "openie",
+    "events",
+    "html",
+)
 
 _BY_SUFFIX = {
     **dict.fromkeys(("", ".jsonl", ".ndjson", ".json"), "jsonl"),
@@ -41,7 +52,7 @@ def _load(name: str) -> OutputFormat:
         return PARQUET
     formats = (
         *(jsonl.JSONL, flat.CSV, flat.TSV, annotated.QANOM, annotated.BANK, openie.OPENIE),
-        *(terminal.terminal_format(colour=False), html.HTML),
+        *(terminal.terminal_format(colour=False), html.HTML, events.EVENTS),
     )
     return {format.name: format for format in formats}[name]
 

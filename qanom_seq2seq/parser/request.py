@@ -42,6 +42,9 @@ class Options:
     context: int = 0
     nouns: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The user's own nouns, each with its verb."""
+    statements: bool = False
+    contextualize: bool = False
+    """These two are for `facts.parsing`, which runs the parser and adds to its result."""
 
     def __post_init__(self) -> None:
         for name in ("threshold", "answer_threshold"):
@@ -52,7 +55,7 @@ class Options:
             raise InputError(f"batch_size must be at least 1, not {self.batch_size}")
         if not 0 <= _typed("context", self.context, Integral, "an integer") <= MAX_CONTEXT:
             raise InputError(f"context must be from 0 to {MAX_CONTEXT}, not {self.context}")
-        for name in ("return_all_candidates", "generate_qas", "verbs", "copula", "events_only"):
+        for name in (option.name for option in fields(self) if option.type is bool):
             _typed(name, getattr(self, name), bool, "True or False")
         for noun, verb in _typed("nouns", self.nouns, Mapping, _NOUNS_EXAMPLE).items():
             if len(_typed("a noun", noun, str, "a string").split()) != 1:

@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from qanom_seq2seq.formats.outputs.result import Result
+from qanom_seq2seq.formats.outputs.result import Result, excerpt
 from qanom_seq2seq.formats.outputs.sheet import sheet_format
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme.output import predicate_dicts
@@ -30,7 +30,9 @@ COLUMNS = (
 
 def _rows(result: Result) -> Iterator[Json]:
     sentences = result.document.sentences
-    excerpts = (result.excerpt(s, predicate) for s in sentences for predicate in s.predicates)
+    excerpts = (
+        excerpt(result.document, s, predicate) for s in sentences for predicate in s.predicates
+    )
     for predicate, excerpt in zip(predicate_dicts(result.document), excerpts, strict=True):
         row = {"sentence_idx": predicate["sentence_idx"], "sentence": excerpt}
         row |= _cells(predicate, _PREDICATE)

@@ -34,13 +34,14 @@ class Result:
         start, end = sentence.characters(tokens or Span(0, len(sentence.tokens)))
         return self.document.text[start:end]
 
-    def excerpt(self, sentence: Sentence, predicate: Predicate) -> str:
-        """The sentence, for a table that repeats it: of a long one, what is near the predicate."""
-        first, last = sentence.characters(Span(0, len(sentence.tokens)))
-        middle = sentence.offsets[predicate.index].start
-        start = max(first, min(middle - MAX_EXCERPT // 2, last - MAX_EXCERPT))
-        end = min(last, start + MAX_EXCERPT)
-        return "…" * (start > first) + self.document.text[start:end] + "…" * (end < last)
+
+def excerpt(document: Document, sentence: Sentence, predicate: Predicate) -> str:
+    """The sentence, for a table that repeats it: of a long one, what is near the predicate."""
+    first, last = sentence.characters(Span(0, len(sentence.tokens)))
+    middle = sentence.offsets[predicate.index].start
+    start = max(first, min(middle - MAX_EXCERPT // 2, last - MAX_EXCERPT))
+    end = min(last, start + MAX_EXCERPT)
+    return "…" * (start > first) + document.text[start:end] + "…" * (end < last)
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,58 @@
 """A user's own nouns: a file with a noun and its verb on each line."""
 
-import re
+import csv
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.files import read_lines
+from qanom_seq2seq.formats.table_header import column_key
 
-_HEADERS = ({"noun", "nouns"}, {"verb", "verbs", "verb_form", "verb form"})
-_SEPARATOR = re.compile(r"\s*[,;|\t]\s*")
+_NAMES = ({"noun", "nouns"}, {"verb", "verbs", "verb_form"})
+_SEPARATORS = "\t;|,"
 
 
-def read_noun_list(path: Path) -> dict[str, str]:
-    """The columns are apart by a comma, a semicolon, a tab or spaces. A header is optional."""
+def read_noun_list(path: Path, encoding: str = "utf-8") -> dict[str, str]:
+    """Commas, semicolons, bars, tabs or spaces part the columns.
+
+    A header is optional. It may stand below a title, and names the two among any columns.
+    """
+    rows = list(_rows(path, list(read_lines(path, encoding))))
+    headers = {number: columns for number, cells in rows if (columns := _named_columns(cells))}
+    first_header = min(headers, default=0)
     nouns: dict[str, str] = {}
-    rows = [(at, cells) for at, line in enumerate(read_lines(path), 1) if (cells := _cells(line))]
-    start = next((at + 1 for at, (_, cells) in enumerate(rows) if _is_header(cells)), 0)
-    for number, cells in rows[start:]:
-        if len(cells) != 2:
-            raise InputError(f"{path}, line {number}: expected a noun and its verb")
-        if nouns.setdefault(*cells) != cells[1]:
-            raise InputError(f"{path}, line {number}: {cells[0]!r} already has another verb")
+    for number, cells in rows:
+        if number in headers or (number < first_header and len(cells) == 1):
+            continue
+        columns = headers.get(first_header, (0, 1))
+        noun, verb = (cells[column] if column < len(cells) else "" for column in columns)
+        if len(noun.split()) != 1 or not verb or (not headers and len(cells) > 2):
+            raise InputError(f"{path}, line {number}: expected a noun of one word, and its verb")
+        if nouns.setdefault(noun, verb) != verb:
+            raise InputError(f"{path}, line {number}: {noun!r} already has another verb")
     if not nouns:
         raise InputError(f"{path} lists no nouns")
     return nouns
 
 
-def _cells(line: str) -> list[str]:
-    cells = _SEPARATOR.split(line) if _SEPARATOR.search(line) else line.split(maxsplit=1)
-    return [text for cell in cells if (text := cell.strip().strip('"').lower())]
+def _rows(path: Path, lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each line that holds anything, with its cells up to the last filled one."""
+    separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in lines))
+    has_separator = any(separator in line for line in lines)
+    for number, line in enumerate(lines, 1):
+        try:
+            [quoted] = csv.reader([line], delimiter=separator, skipinitialspace=True)
+        except csv.Error as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+        parts = quoted if has_separator else line.split(maxsplit=1)
+        cells = [" ".join(part.lower().split()) for part in parts]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield number, cells
 
 
-def _is_header(cells: list[str]) -> bool:
-    return len(cells) == 2 and all(c in names for c, names in zip(cells, _HEADERS, strict=True))
+def _named_columns(cells: Sequence[str]) -> tuple[int, ...] | None:
+    keys = list(map(column_key, cells))
+    found = [[at for at, key in enumerate(keys) if key in names] for names in _NAMES]
+    return tuple(places[0] for places in found) if all(found) else None

@@ -11,6 +11,7 @@ from qanom_seq2seq.formats.arrow_types import predicates_type
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import QA, Document, Predicate, Sentence
 from qanom_seq2seq.scheme.output import predicate_dicts
+from qanom_seq2seq.scheme.question import COPULA
 from qanom_seq2seq.text.inflection import verb_forms
 
 NAME = "qanom"
@@ -98,7 +99,8 @@ def _verb_as_written(predicate: Predicate, qa: QA) -> str:
     q = qa.question
     ending = " ".join(["", *f"{q.obj} {q.prep} {q.obj2}".split()])
     text = qa.text.lower().rstrip("? ")
-    if text and text.endswith(ending) and " " not in predicate.verb_form:
+    is_plain = " " not in predicate.verb_form and predicate.verb_form != COPULA
+    if text and text.endswith(ending) and is_plain:
         return text.removesuffix(ending).rpartition(" ")[2]
     return verb_forms(predicate.verb_form)[q.inflection]
 

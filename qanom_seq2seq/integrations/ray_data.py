@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from qanom_seq2seq.errors import InputError, QanomError
 from qanom_seq2seq.integrations.ray_cluster import cluster
-from qanom_seq2seq.jobs.chunks import Chunk, Task
+from qanom_seq2seq.jobs.chunks import Chunk, ParseTask
 from qanom_seq2seq.jobs.runner import Parses
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Pool(NamedTuple):
 
 @dataclass(frozen=True)
 class RayEngine:
-    task: Task
+    task: ParseTask
     model: str | None = None
     variant: str | None = None
     device: str | None = None

@@ -44,7 +44,7 @@ def store(doc: Doc, predicates: Iterable[PredicateDict]) -> None:
     """Put a parse in place of any earlier one."""
     _upgrade(doc)
     for key in _keys(doc):
-        del doc.user_data[key]
+        del _data(doc)[key]
     _add(doc, predicates)
     doc.spans[KEY] = [
         Span(doc, answer.start, answer.end, label=qa.role)
@@ -54,8 +54,13 @@ def store(doc: Doc, predicates: Iterable[PredicateDict]) -> None:
     ]
 
 
+def _data(doc: Doc) -> dict[Any, Any]:
+    """spaCy's annotations allow only strings as keys, though its own are tuples too."""
+    return doc.user_data
+
+
 def _add(doc: Doc, predicates: Iterable[PredicateDict]) -> None:
-    doc.user_data.update({(*_PREFIX, found["start"], None): found for found in predicates})
+    _data(doc).update({(*_PREFIX, found["start"], None): found for found in predicates})
 
 
 def _upgrade(doc: Doc) -> None:
@@ -64,7 +69,7 @@ def _upgrade(doc: Doc) -> None:
 
 
 def _keys(doc: Doc) -> list[tuple[Any, ...]]:
-    return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == _PREFIX]
+    return [key for key in _data(doc) if isinstance(key, tuple) and key[:2] == _PREFIX]
 
 
 def _doc_predicates(doc: Doc) -> list[SpacyPredicate]:
@@ -82,7 +87,7 @@ def _starting_at(doc: Doc, starts: Iterable[int]) -> list[SpacyPredicate]:
     return [
         _predicate(word[0], found, start - found["start"])
         for start in starts
-        if (found := doc.user_data.get((*_PREFIX, start, None)))
+        if (found := _data(doc).get((*_PREFIX, start, None)))
         and (word := _span(doc, start, found["predicate"])) is not None
     ]
 

@@ -8,7 +8,8 @@ from qanom_seq2seq.errors import InputError, InputTypeError
 from qanom_seq2seq.facts.parsing import parse_with_statements
 from qanom_seq2seq.formats.inputs import Record
 from qanom_seq2seq.formats.outputs import OutputFormat, Result
-from qanom_seq2seq.parser.request import Options, Request, prepare
+from qanom_seq2seq.parser.request import Options, Request, prepare, prepare_given
+from qanom_seq2seq.scheme import Predicate
 
 if TYPE_CHECKING:
     from qanom_seq2seq.parser.parser import Parser
@@ -25,7 +26,7 @@ _LEAST_CHARACTERS = 50
 
 
 @dataclass(frozen=True)
-class Task:
+class ParseTask:
     """What to do with each record."""
 
     options: Options = field(default_factory=Options)
@@ -48,18 +49,15 @@ class Task:
                 )
 
     def _request(self, record: Record) -> Request:
-        predicates = record.requested
-        if self.gold_predicates and predicates is None:
-            if record.marked is None:
+        if self.gold_predicates and record.requested is None:
+            if record.marked is None or record.tokens is None:
                 raise InputError(_UNMARKED)
             once_each = {marked.index: marked for marked in record.marked if marked.is_verbal}
-            predicates = [
-                {"predicate_idx": index, "verb_form": marked.verb_form, "pos": marked.pos}
-                for index, marked in once_each.items()
-            ]
+            bare = [Predicate(p.index, p.verb_form, p.pos) for p in once_each.values()]
+            return prepare_given(record.tokens, bare, self.options)
         if record.tokens is None:
             return prepare(record.text)
-        return prepare({"tokens": record.tokens, "predicates": predicates}, self.options)
+        return prepare({"tokens": record.tokens, "predicates": record.requested}, self.options)
 
     def parse(self, parser: "Parser", chunk: Sequence[Record]) -> list[Result]:
         """A result for each record, in order. A bad record does not affect the others."""

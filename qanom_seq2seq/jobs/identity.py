@@ -6,14 +6,14 @@ from pathlib import Path
 
 from qanom_seq2seq.formats.inputs import ReadOptions, is_rereadable
 from qanom_seq2seq.formats.records import Json
-from qanom_seq2seq.jobs.chunks import Task
+from qanom_seq2seq.jobs.chunks import ParseTask
 from qanom_seq2seq.model.config import digest, files_digest
 
 
 def describe_job(
     files: Iterable[Path],
     reading: ReadOptions,
-    task: Task,
+    task: ParseTask,
     model: str | None,
     variant: str | None,
     format: str,

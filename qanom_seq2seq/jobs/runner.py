@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.outputs import Result
-from qanom_seq2seq.jobs.chunks import Chunk, Task
+from qanom_seq2seq.jobs.chunks import Chunk, ParseTask
 from qanom_seq2seq.jobs.file_sink import FileSink
 from qanom_seq2seq.jobs.stream_sink import StreamSink
 
@@ -20,7 +20,7 @@ Engine = Callable[[Iterator[Chunk]], Parses]
 """Parses chunks, and gives their results in the same order."""
 
 
-def local_engine(load: Callable[[], "Parser"], task: Task) -> Engine:
+def local_engine(load: Callable[[], "Parser"], task: ParseTask) -> Engine:
     """Parse in this process. The model is loaded only if there is something to parse."""
 
     def engine(chunks: Iterator[Chunk]) -> Parses:

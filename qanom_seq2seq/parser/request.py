@@ -1,6 +1,6 @@
 """What a caller asks of the parser, checked before any model sees it. No torch."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from numbers import Integral, Real
@@ -62,6 +62,10 @@ class Options:
                 raise InputError(f"a noun must be one word, not {noun!r}")
             if not _typed(f"the verb of {noun!r}", verb, str, "a string").strip():
                 raise InputError(f"the noun {noun!r} has no verb")
+            first = plain(verb.split()[0])
+            stem = verb_lemma(first, is_past=False)
+            if first == "to" or (stem != first and is_known_verb(stem)):
+                raise InputError(f'the verb of {noun!r} must be bare, like "sell", not {verb!r}')
 
     def own_verb(self, noun: str) -> str | None:
         """The verb that the user gave for a noun, singular or plural, in any letter case."""
@@ -112,11 +116,24 @@ def prepare(item: "str | Mapping[str, Any] | Request", options: Options = DEFAUL
         given = [item]
     else:
         return Request(Document.from_tokens(tokens))
-    predicates = [_given_predicate(entry, tokens, options) for entry in given]
+    return prepare_given(tokens, [_given_predicate(entry, tokens) for entry in given], options)
+
+
+def prepare_given(
+    tokens: Sequence[str], predicates: Sequence[Predicate], options: Options = DEFAULTS
+) -> Request:
+    """A request for exactly these predicates, each of which needs a verb or a word that has one."""
+    for predicate in (predicate for predicate in predicates if not predicate.verb_form):
+        word = tokens[predicate.index]
+        if not word.strip():
+            raise InputError(f"predicate_idx {predicate.index} points at an empty token")
+        is_known = options.own_verb(word) or verb_for_noun(word) or is_known_verb(verb_lemma(word))
+        if predicate.pos == "noun" and not is_known:
+            raise InputError(f'no verb is known for the noun {word!r}; give its "verb_form"')
     return Request(Document.from_tokens(tokens, predicates), detect=False)
 
 
-def _given_predicate(entry: Any, tokens: list[str], options: Options) -> Predicate:
+def _given_predicate(entry: Any, tokens: list[str]) -> Predicate:
     """Its verb is empty where the detector is to choose one."""
     _typed("a predicate", entry, Mapping, 'like {"predicate_idx": 3}')
     if "predicate_idx" not in entry:
@@ -129,12 +146,6 @@ def _given_predicate(entry: Any, tokens: list[str], options: Options) -> Predica
         raise InputError(f'pos must be "noun" or "verb", not {pos!r}')
     verb = entry.get("verb_form")
     verb = "" if verb is None else _typed("verb_form", verb, str, "a string").strip()
-    if not verb and not tokens[index].strip():
-        raise InputError(f"predicate_idx {index} points at an empty token")
-    word = tokens[index]
-    is_known = options.own_verb(word) or verb_for_noun(word) or is_known_verb(verb_lemma(word))
-    if pos == "noun" and not (verb or is_known):
-        raise InputError(f'no verb is known for the noun {word!r}; give its "verb_form"')
     return Predicate(index, verb, pos)
 
 

@@ -12,7 +12,7 @@ from qanom_seq2seq.formats.fields import one_spelling
 from qanom_seq2seq.scheme import Predicate, Question, Sentence
 from qanom_seq2seq.scoring.alignment import on_tokens_of
 from qanom_seq2seq.scoring.counts import Tally
-from qanom_seq2seq.scoring.protocols import Argument, Judgement, Protocol
+from qanom_seq2seq.scoring.protocols import Judgement, Protocol, ScoredAnswer
 from qanom_seq2seq.scoring.stream import characters
 
 Work = Mapping[str, Sequence[Sentence]]
@@ -186,7 +186,7 @@ def _how_questions_differ(given: Question, wanted: Question) -> str | None:
 
 
 def _differences(tokens: Sequence[str], judgement: Judgement) -> Iterator[str]:
-    def words(argument: Argument) -> str:
+    def words(argument: ScoredAnswer) -> str:
         return f"“{' '.join(tokens[argument.span.start : argument.span.end])}”"
 
     ours, gold = judgement.system, judgement.gold

@@ -15,7 +15,7 @@ MAX_ANSWERS = 500
 """The most answers that one predicate may have. In QANom none has more than a few dozen."""
 
 
-class Argument(NamedTuple):
+class ScoredAnswer(NamedTuple):
     """One answer of a predicate."""
 
     span: Span
@@ -28,8 +28,8 @@ class Argument(NamedTuple):
 class Link(NamedTuple):
     """Two arguments that match, or one that has no partner."""
 
-    system: Argument | None
-    gold: Argument | None
+    system: ScoredAnswer | None
+    gold: ScoredAnswer | None
 
     @property
     def is_right(self) -> bool:
@@ -96,7 +96,7 @@ class Protocol:
         role = self._role_counts(links, our_qas, their_qas)
         return Judgement(system, gold, Tally(ua, la, role, detection), links)
 
-    def _links(self, ours: list[Argument], theirs: list[Argument]) -> tuple[Link, ...]:
+    def _links(self, ours: list[ScoredAnswer], theirs: list[ScoredAnswer]) -> tuple[Link, ...]:
         match = greedy_matching
         if self.name == "paper":
             # Sorted, so that the order of a file's rows cannot settle a tie.
@@ -126,9 +126,9 @@ class Protocol:
         return _one_to_one(by_value, ours, theirs)
 
 
-def _arguments(qas: Sequence[QA]) -> list[Argument]:
+def _arguments(qas: Sequence[QA]) -> list[ScoredAnswer]:
     arguments = [
-        Argument(answer.span, qa.question.role, qa, number)
+        ScoredAnswer(answer.span, qa.question.role, qa, number)
         for number, qa in enumerate(qas)
         for answer in qa.answers
     ]

@@ -9,7 +9,7 @@ from html import escape
 from importlib.resources import files
 
 from qanom_seq2seq.scheme import Predicate, Sentence, Span
-from qanom_seq2seq.scoring.protocols import Argument, Judgement, Link
+from qanom_seq2seq.scoring.protocols import Judgement, Link, ScoredAnswer
 from qanom_seq2seq.scoring.scorer import Scores
 from qanom_seq2seq.scoring.stream import BRACKETS
 from qanom_seq2seq.scoring.summary import Grid, Summary
@@ -129,7 +129,9 @@ def _link_rows(tokens: Sequence[str], links: Sequence[Link]) -> Iterator[str]:
         yield _row(_verdict(link), _argument(tokens, gold, system), _argument(tokens, system, gold))
 
 
-def _argument(tokens: Sequence[str], argument: Argument | None, partner: Argument | None) -> str:
+def _argument(
+    tokens: Sequence[str], argument: ScoredAnswer | None, partner: ScoredAnswer | None
+) -> str:
     """A question and its answer, with the words that the partner's answer lacks underlined."""
     if argument is None:
         return ""

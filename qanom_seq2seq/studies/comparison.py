@@ -10,7 +10,7 @@ from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Sentence, Span
 from qanom_seq2seq.scoring.counts import Counts
 from qanom_seq2seq.scoring.matching import IOU_THRESHOLD, maximum_matching
-from qanom_seq2seq.studies.frames import Argument, Labelled
+from qanom_seq2seq.studies.frames import Labelled, RoleFiller
 from qanom_seq2seq.studies.report import Cell
 from qanom_seq2seq.text.inflection import verb_lemma
 from qanom_seq2seq.text.lexicon import verb_for_noun
@@ -30,7 +30,7 @@ class Prediction(NamedTuple):
 
     predicates: set[int]
     """The predicates that it finds by itself."""
-    arguments: Mapping[int, Sequence[Argument]]
+    arguments: Mapping[int, Sequence[RoleFiller]]
     """The arguments that it gives for each of the experts' predicates."""
 
 
@@ -46,7 +46,7 @@ def predict(parser: "Parser", sentences: Sequence[Labelled]) -> list[Prediction]
         Prediction(
             {predicate.index for predicate in found.predicates},
             {
-                predicate.index: [Argument(a.span, q.role) for q, a in predicate.arguments()]
+                predicate.index: [RoleFiller(a.span, q.role) for q, a in predicate.arguments()]
                 for predicate in answered.predicates
             },
         )
@@ -109,7 +109,7 @@ def measures(counts: Counts) -> list[Cell]:
     return [gold, found, counts.precision, counts.recall, counts.f1]
 
 
-def _labels(arguments: Sequence[Argument]) -> dict[Span, str]:
+def _labels(arguments: Sequence[RoleFiller]) -> dict[Span, str]:
     """A span counts once, under its first label."""
     labels: dict[Span, str] = {}
     for span, label in arguments:

@@ -15,7 +15,7 @@ from qanom_seq2seq.studies.comparison import (
     pair_labels,
     predict,
 )
-from qanom_seq2seq.studies.frames import Argument, Labelled, read_frames, sample
+from qanom_seq2seq.studies.frames import Labelled, RoleFiller, read_frames, sample
 from qanom_seq2seq.studies.report import Table
 from qanom_seq2seq.studies.syntax import Syntax, parse_syntax
 from qanom_seq2seq.text.lexicon import verb_for_noun
@@ -58,7 +58,7 @@ def baseline(sentence: Labelled, tree: Syntax) -> Prediction:
     return Prediction(
         {i for i in nouns if verb_for_noun(sentence.tokens[i])},
         {
-            frame.index: [Argument(span, "") for span in tree.child_phrases(frame.index)]
+            frame.index: [RoleFiller(span, "") for span in tree.child_phrases(frame.index)]
             for frame in sentence.frames
         },
     )

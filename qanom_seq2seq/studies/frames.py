@@ -25,7 +25,7 @@ _ROLESET_COLUMN = 10
 _NO_ARGUMENT = ("_", "", "V", "C-V")
 
 
-class Argument(NamedTuple):
+class RoleFiller(NamedTuple):
     span: Span
     label: str
 
@@ -36,7 +36,7 @@ class Frame:
 
     index: int
     pos: str
-    arguments: tuple[Argument, ...]
+    arguments: tuple[RoleFiller, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +87,7 @@ def _propositions(tree: Tree) -> Iterator[Frame]:
         raise ValueError(f"each of its {len(predicates)} predicates needs a column of labels")
     for column, index in enumerate(predicates, 1):
         arguments = tuple(
-            Argument(Span(i, i + 1), row[column])
+            RoleFiller(Span(i, i + 1), row[column])
             for i, row in enumerate(rows)
             if row[column] not in _NO_ARGUMENT
         )
@@ -131,11 +131,11 @@ def _frame(frame: Json, length: int) -> Frame:
     return Frame(index, field(frame, "pos", str, "").strip().lower(), arguments)
 
 
-def _argument(argument: Json, length: int) -> Argument:
+def _argument(argument: Json, length: int) -> RoleFiller:
     span = checked_span(field(argument, "start", int), field(argument, "end", int))
     if span.end > length:
         raise InputError(f"the argument {span.start}:{span.end} runs past its {length} tokens")
-    return Argument(span, one_line(field(argument, "label", str)))
+    return RoleFiller(span, one_line(field(argument, "label", str)))
 
 
 def _checked(tokens: tuple[str, ...]) -> tuple[str, ...]:

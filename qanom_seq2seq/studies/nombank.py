@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from qanom_seq2seq.errors import DownloadError, InputError, QanomError
 from qanom_seq2seq.formats.files import read_lines
 from qanom_seq2seq.scheme import Span
-from qanom_seq2seq.studies.frames import Argument, Frame, Labelled
+from qanom_seq2seq.studies.frames import Frame, Labelled, RoleFiller
 
 _BRACKETING = re.compile(r"\(([^\s()]+)\s+([^\s()]+)\s*\)|\(([^\s()]*)|\)")
 _NOMLEX_ENTRY = re.compile(r"^\(", re.MULTILINE)
@@ -61,7 +61,7 @@ def _frame(tree: Bracketing, leaf: int, pieces: list[str]) -> Frame:
     """The arguments leave out support verbs, and what lies within the predicate's own token."""
     predicate = tree.ancestors[leaf][0].span
     arguments = (
-        Argument(span, match[2])
+        RoleFiller(span, match[2])
         for match in filter(None, map(_ARGUMENT.match, pieces))
         for span in _spans(tree, match[1])
         if span != predicate

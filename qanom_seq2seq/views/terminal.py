@@ -16,11 +16,11 @@ def terminal_format(colour: bool) -> OutputFormat:
 
 
 def _encode(colour: bool, results: Sequence[Result]) -> bytes:
-    lines = (line for result in results for line in _View(result, colour).lines())
+    lines = (line for result in results for line in _Lines(result, colour).lines())
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-class _View:
+class _Lines:
     def __init__(self, result: Result, colour: bool) -> None:
         self.result = result
         self.colour = colour

@@ -76,6 +76,34 @@ def test_each_option_of_the_pipeline_has_a_flag(parse, fast_pipe, flags, options
     assert record["predicates"] == fast_pipe(TEXT, **options) != fast_pipe(TEXT)
 
 
+def test_own_nouns_come_from_a_file(parse):
+    Path("nouns.csv").write_text("noun,verb\nputsch,overthrow\n")
+    options = "--text", "The putsch by the army failed.", "--threshold", "0", "--nouns", "nouns.csv"
+    [record] = parse(*options)[1]
+    assert record["predicates"][0]["verb_form"] == "overthrow"
+    for verb in ("overthrew", "to overthrow"):
+        Path("nouns.csv").write_text(f"putsch,{verb}")
+        status, _, error = parse(*options)
+        assert (status, "must be bare" in error) == (1, True)
+
+
+def test_context_stays_within_a_record_wherever_the_chunks_fall(parse):
+    def parses(*arguments):
+        options = "--context", "1", "--answer-threshold", "0.05"
+        found = [record["predicates"] for record in parse(*arguments, *options)[1]]
+        return json.loads(json.dumps(found), parse_float=lambda _: None)
+
+    first, second = "Police arrested the captain on Wednesday.", "The arrest followed a tip."
+    Path("in.txt").write_text(f"{first} {second}\n\n{first}\n\n{second}\n\n" * 4)
+    together, *_ = found = parses("in.txt")
+    assert found == parses("--text", f"{first} {second}", "--text", first, "--text", second) * 4
+    [arrest] = (predicate for predicate in together if predicate["predicate"] == "arrest")
+    answers = [answer for qa in arrest["qas"] for answer in qa["answers"]]
+    earlier = [answer for answer in answers if answer["sentence_idx"] == 0]
+    assert earlier
+    assert all(first[answer["start"] : answer["end"]] == answer["text"] for answer in earlier)
+
+
 def test_a_terminal_gets_the_view_and_each_typed_line_is_a_record(parse, monkeypatch):
     attach(monkeypatch, "stdin", Terminal(f"{TEXT}\nThe sky is \x1b]0;blue\x07.\n".encode()))
     screen = attach(monkeypatch, "stdout", Terminal())

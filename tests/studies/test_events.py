@@ -3,7 +3,7 @@ import pytest
 from qanom_seq2seq.scheme import Span
 from qanom_seq2seq.studies.comparison import Prediction
 from qanom_seq2seq.studies.events import baseline, event_tables, nominal_events
-from qanom_seq2seq.studies.frames import Argument, Frame, Labelled
+from qanom_seq2seq.studies.frames import Frame, Labelled, RoleFiller
 from qanom_seq2seq.studies.syntax import Syntax
 
 TOKENS = ("Rebels", "began", "a", "sudden", "attack", "on", "the", "village", "at", "noon")
@@ -14,7 +14,7 @@ TREE = Syntax(
 
 
 def arguments(*spans):
-    return tuple(Argument(Span(*span), "") for span in spans)
+    return tuple(RoleFiller(Span(*span), "") for span in spans)
 
 
 def test_a_worked_example():

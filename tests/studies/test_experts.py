@@ -7,7 +7,7 @@ from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import Span
 from qanom_seq2seq.studies.comparison import Prediction
 from qanom_seq2seq.studies.experts import expert_tables, noun_frames
-from qanom_seq2seq.studies.frames import Argument, Frame, Labelled
+from qanom_seq2seq.studies.frames import Frame, Labelled, RoleFiller
 from qanom_seq2seq.studies.nombank import load_nombank
 from qanom_seq2seq.studies.syntax import Syntax
 
@@ -53,7 +53,7 @@ def treebank(tmp_path, monkeypatch):
 
 
 def labelled(*arguments):
-    return tuple(Argument(Span(start, end), label) for start, end, label in arguments)
+    return tuple(RoleFiller(Span(start, end), label) for start, end, label in arguments)
 
 
 def test_pointers_become_spans_of_spoken_words(treebank):

@@ -10,7 +10,7 @@ from transformers import AutoModel, AutoTokenizer, BertConfig, BertModel
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import Span
-from qanom_seq2seq.studies.frames import Argument, Frame, Labelled
+from qanom_seq2seq.studies.frames import Frame, Labelled, RoleFiller
 from qanom_seq2seq.studies.quase import pretraining
 from qanom_seq2seq.studies.quase.encoder import SentenceEncoder
 from qanom_seq2seq.studies.quase.pairs import Pair, Passage, count_pairs, draw_passages
@@ -103,13 +103,13 @@ def test_tags_give_back_their_arguments(pieces):
     arguments, end = [], 0
     for gap, length, label in pieces:
         end += gap + length
-        arguments.append(Argument(Span(end - length, end), label))
+        arguments.append(RoleFiller(Span(end - length, end), label))
     assert bio_arguments(bio_tags(arguments, end + 1)) == arguments
 
 
 def test_f1_in_a_worked_example():
     """One of two arguments is right, of three in gold: precision 1/2, recall 1/3."""
-    a, b = Argument(Span(0, 1), "A0"), Argument(Span(2, 4), "A1")
+    a, b = RoleFiller(Span(0, 1), "A0"), RoleFiller(Span(2, 4), "A1")
     assert labelled_f1([[a, b._replace(label="A2")], []], [[a, b], [a]]) == pytest.approx(2 / 5)
 
 
@@ -117,7 +117,7 @@ def test_the_probe_finds_roles_only_in_features_that_hold_them():
     rng = random.Random(0)
     agents = [rng.randrange(1, 3 + i % 3) for i in range(200)]
     sentences = [
-        Labelled(("w",) * (3 + i % 3), (Frame(0, "noun", (Argument(Span(a, a + 1), "A0"),)),))
+        Labelled(("w",) * (3 + i % 3), (Frame(0, "noun", (RoleFiller(Span(a, a + 1), "A0"),)),))
         for i, a in enumerate(agents)
     ]
     instances = instances_of(sentences)

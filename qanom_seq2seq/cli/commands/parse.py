@@ -29,7 +29,7 @@ from qanom_seq2seq.formats.inputs import (
     text_records,
 )
 from qanom_seq2seq.formats.noun_list import read_noun_list
-from qanom_seq2seq.jobs.chunks import Chunk, Task, chunks
+from qanom_seq2seq.jobs.chunks import Chunk, ParseTask, chunks
 from qanom_seq2seq.jobs.file_sink import FileSink
 from qanom_seq2seq.jobs.identity import describe_job
 from qanom_seq2seq.jobs.output_formats import choose_format
@@ -49,9 +49,9 @@ def run(args: argparse.Namespace) -> int:
     is_typed = not (args.text or args.files) and sys.stdin.isatty()
     args.lines |= is_typed
     check_not_an_input(args.output, [args.nouns])
-    args.nouns = read_noun_list(args.nouns) if args.nouns else {}
+    args.nouns = read_noun_list(args.nouns, args.encoding) if args.nouns else {}
     reading = _settings(ReadOptions, args)
-    task = Task(_settings(Options, args), args.gold_predicates)
+    task = ParseTask(_settings(Options, args), args.gold_predicates)
     engine = _engine(args, task)
     files = _files(args, reading, task)
     records = text_records(args.text) if args.text else read_records(files, reading)
@@ -77,7 +77,7 @@ def _settings(kind: type[Settings], args: argparse.Namespace) -> Settings:
     return kind(**{field.name: getattr(args, field.name) for field in fields(kind)})
 
 
-def _engine(args: argparse.Namespace, task: Task) -> Engine:
+def _engine(args: argparse.Namespace, task: ParseTask) -> Engine:
     if args.engine == "ray":
         from qanom_seq2seq.integrations.ray_data import RayEngine
 
@@ -89,7 +89,7 @@ def _engine(args: argparse.Namespace, task: Task) -> Engine:
     return local_engine(lambda: load_parser(args), task)
 
 
-def _files(args: argparse.Namespace, reading: ReadOptions, task: Task) -> list[Path]:
+def _files(args: argparse.Namespace, reading: ReadOptions, task: ParseTask) -> list[Path]:
     if args.text:
         task.check(next(text_records(args.text)))
         return []

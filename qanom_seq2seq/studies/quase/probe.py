@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from qanom_seq2seq.model.batching import map_batches, padded
 from qanom_seq2seq.scheme import Span
-from qanom_seq2seq.studies.frames import Argument, Frame, Labelled
+from qanom_seq2seq.studies.frames import Frame, Labelled, RoleFiller
 from qanom_seq2seq.training.loop import Schedule, fit
 
 OUTSIDE = "O"
@@ -87,7 +87,7 @@ class Labeller(nn.Module):
         return nn.functional.cross_entropy(logits, batch.tags.flatten(), ignore_index=_IGNORED)
 
     @torch.no_grad()
-    def label(self, instances: list[Instance]) -> list[list[Argument]]:
+    def label(self, instances: list[Instance]) -> list[list[RoleFiller]]:
         names = list(self.tags)
         best = self.logits(self.collate(instances)).argmax(-1).tolist()
         return [
@@ -132,12 +132,14 @@ def _length(instance: Instance) -> int:
     return len(instance.words)
 
 
-def labelled_f1(found: Sequence[Sequence[Argument]], gold: Sequence[Sequence[Argument]]) -> float:
+def labelled_f1(
+    found: Sequence[Sequence[RoleFiller]], gold: Sequence[Sequence[RoleFiller]]
+) -> float:
     right = sum(len({*ours} & {*theirs}) for ours, theirs in zip(found, gold, strict=True))
     return 2 * right / max(1, sum(map(len, found)) + sum(map(len, gold)))
 
 
-def bio_tags(arguments: Iterable[Argument], length: int) -> list[str]:
+def bio_tags(arguments: Iterable[RoleFiller], length: int) -> list[str]:
     """Where arguments overlap, the later one wins."""
     tags = [OUTSIDE] * length
     for (start, end), label in arguments:
@@ -145,12 +147,12 @@ def bio_tags(arguments: Iterable[Argument], length: int) -> list[str]:
     return tags
 
 
-def bio_arguments(tags: Sequence[str]) -> list[Argument]:
+def bio_arguments(tags: Sequence[str]) -> list[RoleFiller]:
     """An I- tag that continues nothing begins an argument."""
-    arguments: list[Argument] = []
+    arguments: list[RoleFiller] = []
     for i, tag in enumerate(tags):
         if tag != OUTSIDE:
             continues = tag.startswith("I-") and i > 0 and tags[i - 1][2:] == tag[2:]
             start = arguments.pop().span.start if continues else i
-            arguments.append(Argument(Span(start, i + 1), tag[2:]))
+            arguments.append(RoleFiller(Span(start, i + 1), tag[2:]))
     return arguments

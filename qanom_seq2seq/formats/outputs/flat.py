@@ -33,8 +33,8 @@ def _rows(result: Result) -> Iterator[Json]:
     excerpts = (
         excerpt(result.document, s, predicate) for s in sentences for predicate in s.predicates
     )
-    for predicate, excerpt in zip(predicate_dicts(result.document), excerpts, strict=True):
-        row = {"sentence_idx": predicate["sentence_idx"], "sentence": excerpt}
+    for predicate, near in zip(predicate_dicts(result.document), excerpts, strict=True):
+        row = {"sentence_idx": predicate["sentence_idx"], "sentence": near}
         row |= _cells(predicate, _PREDICATE)
         answered = [
             row | _cells(qa, _QA) | _cells(answer, _ANSWER)

@@ -1,6 +1,7 @@
 """A user's own nouns: a file with a noun and its verb on each line."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from qanom_seq2seq.formats.files import read_lines
 from qanom_seq2seq.formats.table_header import column_key
 
 _NAMES = ({"noun", "nouns"}, {"verb", "verbs", "verb_form"})
+_ENTRY = re.compile(r"[\w\u0300-\u036f'’-]+,[\w\u0300-\u036f -]+")
 _SEPARATORS = "\t;|,"
 
 
@@ -26,7 +28,7 @@ def read_noun_list(path: Path, encoding: str = "utf-8") -> dict[str, str]:
             continue
         columns = headers.get(first_header, (0, 1))
         noun, verb = (cells[column] if column < len(cells) else "" for column in columns)
-        if len(noun.split()) != 1 or not verb or (not headers and len(cells) > 2):
+        if not _ENTRY.fullmatch(f"{noun},{verb}") or (not headers and len(cells) > 2):
             raise InputError(f"{path}, line {number}: expected a noun of one word, and its verb")
         if nouns.setdefault(noun, verb) != verb:
             raise InputError(f"{path}, line {number}: {noun!r} already has another verb")

@@ -36,6 +36,7 @@ def test_a_list_as_people_save_it(read, text):
         ("coup,overthrow\nheist", "line 2: expected a noun"),
         ("coup,overthrow,topple", "line 1: expected a noun"),
         ("noun,verb\n,overthrow", "line 2: expected a noun"),
+        ("**coup**,overthrow", "line 1: expected a noun"),
         ("bank raid,rob", "line 1: expected a noun of one word"),
         ("coup,overthrow\nCoup,topple", "line 2: 'coup' already has another verb"),
         ("noun,verb\n", "lists no nouns"),

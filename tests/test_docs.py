@@ -168,9 +168,9 @@ def shared_models(request):
     fixtures = {PRETRAINED / "default": "pipe", PRETRAINED / "fast": "fast_pipe"}
     load = Parser.__init__
 
-    def borrow(parser, folder, device=None):
-        if folder not in fixtures or str(device) not in ("None", "cpu"):
-            load(parser, folder, device)
+    def borrow(parser, folder, device=None, dtype=None):
+        if folder not in fixtures or str(device) not in ("None", "cpu") or dtype:
+            load(parser, folder, device, dtype)
             return
         with patch.object(Parser, "__init__", load):
             vars(parser).update(vars(request.getfixturevalue(fixtures[folder]).parser))

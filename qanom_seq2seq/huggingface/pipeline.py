@@ -11,7 +11,7 @@ import transformers
 from transformers import AutoConfig, Pipeline, PreTrainedConfig
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from qanom_seq2seq.errors import InputError, InputTypeError
+from qanom_seq2seq.errors import InputTypeError
 from qanom_seq2seq.facts.parsing import parse_with_statements
 from qanom_seq2seq.model.config import MODEL_TYPE, shipped
 from qanom_seq2seq.scheme.output import predicate_dicts
@@ -54,10 +54,9 @@ class QanomPipeline(Pipeline):
         from qanom_seq2seq.parser.request import Options
 
         self.task = options.pop("task", TASK)
-        if (dtype := options.pop("dtype", "auto")) != "auto":
-            raise InputError(f"dtype={dtype} is not supported: the device decides the precision")
+        dtype = options.pop("dtype", None)
         self.options = Options().updated(**options)
-        self.parser = Parser(locate(model.name, variant, **model.hub_options), device)
+        self.parser = Parser(locate(model.name, variant, **model.hub_options), device, dtype)
         self.device = self.parser.device
 
     def __call__(self, inputs: Any, **options: Any) -> Any:  # type: ignore[override]

@@ -16,6 +16,7 @@ MODEL_TYPE = "qanom"
 PRETRAINED = Path(__file__).resolve().parents[1] / "pretrained"
 VARIANTS = ("default", "fast")
 GENERATORS = ("pointer", "seq2seq")
+DTYPES = ("auto", "int8", "bfloat16", "float32")
 PARTS = ("detector", "generator")
 CONFIG_FILE = "config.json"
 RESULTS_FILE = "results.json"

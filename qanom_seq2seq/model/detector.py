@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from transformers.activations import GELUActivation
 
 from qanom_seq2seq.errors import ModelError
-from qanom_seq2seq.model import hub
+from qanom_seq2seq.model import bert, hub
 from qanom_seq2seq.model.batching import Batch, Encoded, map_batches
 from qanom_seq2seq.model.config import DetectorConfig
 from qanom_seq2seq.model.gelu import Gelu
@@ -77,7 +77,7 @@ class Detector(nn.Module):
     def states(self, batch: DetectorBatch) -> Tensor:
         """[rows, words, size]"""
         text = batch.text
-        return text.words(self.backbone(input_ids=text.pieces, attention_mask=text.mask)[0])
+        return text.words(bert.encode(self.backbone, text.pieces, text.mask))
 
     def logits(self, states: Tensor, batch: DetectorBatch) -> dict[str, Tensor]:
         """For "tag" and for each field of `Traits`, [rows, words, classes]."""

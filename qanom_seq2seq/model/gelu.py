@@ -1,7 +1,13 @@
-"""The exact GELU, computed so that a long run's memory stays flat."""
+"""The two forms of GELU, where torch's own kernels for a CPU waste memory or time."""
 
+import math
+
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+_LINEAR = torch.tensor(math.sqrt(8 / math.pi))
+_CUBIC = 0.044715 * math.sqrt(8 / math.pi)
 
 
 class Gelu(nn.Module):
@@ -13,3 +19,12 @@ class Gelu(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         return functional.gelu(inputs.transpose(0, -1)).transpose(0, -1)
+
+
+class TanhGelu(nn.Module):
+    """T5's form. On a CPU, torch's sigmoid is several times as fast as its tanh."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if inputs.requires_grad or not inputs.is_cpu or inputs.dtype != torch.float32:
+            return functional.gelu(inputs, approximate="tanh")
+        return _LINEAR.addcmul(inputs, inputs, value=_CUBIC).mul_(inputs).sigmoid_().mul_(inputs)

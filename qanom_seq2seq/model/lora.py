@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from types import UnionType
 
 import torch
 from safetensors import SafetensorError
@@ -44,7 +45,7 @@ def merge_adapters(module: nn.Module) -> None:
     swap_layers(module, AdaptedLinear, AdaptedLinear.merged)
 
 
-def swap_layers(module: nn.Module, kind: type, swap: Callable[..., nn.Module]) -> None:
+def swap_layers(module: nn.Module, kind: type | UnionType, swap: Callable[..., nn.Module]) -> None:
     for name, child in module.named_children():
         if isinstance(child, kind):
             setattr(module, name, swap(child))

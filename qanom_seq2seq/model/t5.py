@@ -11,23 +11,24 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-KeysValues = tuple[Tensor, Tensor]
-"""Each [rows, heads, positions, head size]."""
+from qanom_seq2seq.model.gelu import TanhGelu
+from qanom_seq2seq.model.rows import PaddedRows, attention, rows_of
 
 
 @dataclass
 class DecoderCache:
-    """What each layer attends to: the encoded sentence, and the question so far."""
+    """What each layer attends to, as keys and values: the sentences, and each question so far."""
 
-    sentence: list[KeysValues]
-    mask: Tensor
-    question: list[KeysValues]
+    rows: PaddedRows
+    sentences: list[tuple[Any, Any]]
+    owners: Tensor
+    """[questions]: the sentence of each."""
+    questions: list[tuple[Tensor, Tensor]]
+    """Each [questions, heads, positions, head size]."""
 
-    def select(self, rows: Tensor) -> "DecoderCache":
-        def pick(layers: list[KeysValues]) -> list[KeysValues]:
-            return [(keys[rows], values[rows]) for keys, values in layers]
-
-        return DecoderCache(pick(self.sentence), self.mask[rows], pick(self.question))
+    def select(self, chosen: Tensor) -> "DecoderCache":
+        questions = [(keys[chosen], values[chosen]) for keys, values in self.questions]
+        return DecoderCache(self.rows, self.sentences, self.owners[chosen], questions)
 
 
 class T5(nn.Module):
@@ -36,7 +37,7 @@ class T5(nn.Module):
         config = pretrained.config
         self.size, self.heads = config.d_model, config.num_heads
         self.epsilon, self.gated = config.layer_norm_epsilon, config.is_gated_act
-        self.activation = nn.GELU("tanh") if "gelu" in config.dense_act_fn else nn.ReLU()
+        self.activation = TanhGelu() if "gelu" in config.dense_act_fn else nn.ReLU()
         self.dropout = nn.Dropout(dropout)
         self.embedding = pretrained.shared
         self.encoder: Any = pretrained.encoder.block
@@ -46,42 +47,44 @@ class T5(nn.Module):
 
     def encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
         """[rows, pieces] to [rows, pieces, size]."""
-        states = self.dropout(self.embedding(pieces))
+        rows = rows_of(mask, self.heads)
+        states = self.dropout(self.embedding(rows.pack(pieces)))
         bias = self._position_bias(self.encoder, pieces.shape[1])
-        bias = bias.masked_fill(~mask[:, None, None, :], -torch.inf)
         for block in self.encoder:
-            attention, feed_forward = block.layer
-            inputs = self._norm(attention.layer_norm, states)
-            memory = self._keys_values(attention.SelfAttention, inputs)
-            states = states + self._attend(attention.SelfAttention, inputs, memory, bias)
+            first, feed_forward = block.layer
+            own, inputs = first.SelfAttention, self._norm(first.layer_norm, states)
+            mixed = rows.attend(own.q(inputs), own.k(inputs), own.v(inputs), bias, scale=1.0)
+            states = states + self.dropout(own.o(mixed))
             states = states + self._feed_forward(feed_forward, states)
-        return self._norm(self.encoder_norm, states)
+        return rows.unpack(self._norm(self.encoder_norm, states))
 
-    def start_decoding(self, encoded: Tensor, mask: Tensor, rows: Tensor) -> DecoderCache:
-        """A cache for one question for each of `rows`, which index the encoded sentences."""
-        layers = [
-            self._keys_values(block.layer[1].EncDecAttention, encoded) for block in self.decoder
-        ]
-        return DecoderCache(layers, mask[:, None, None, :], []).select(rows)
+    def start_decoding(self, encoded: Tensor, mask: Tensor, owners: Tensor) -> DecoderCache:
+        """A cache for one question for each of `owners`, which index the encoded sentences."""
+        rows = rows_of(mask, self.heads)
+        packed = rows.pack(encoded)
+        layers = (block.layer[1].EncDecAttention for block in self.decoder)
+        memory = [(rows.memory(layer.k(packed)), rows.memory(layer.v(packed))) for layer in layers]
+        return DecoderCache(rows, memory, owners, [])
 
     def decode(self, states: Tensor, cache: DecoderCache) -> Tensor:
         """Read more positions, [questions, positions, size], and add them to the cache."""
-        past, cache.question = cache.question, []
+        rows, past, cache.questions = cache.rows, cache.questions, []
         seen = past[0][0].shape[2] if past else 0
         bias = self._position_bias(self.decoder, seen + states.shape[1])
         bias = (bias + torch.full_like(bias[0, 0], -torch.inf).triu(1))[:, :, seen:].contiguous()
         for depth, block in enumerate(self.decoder):
-            attention, cross, feed_forward = block.layer
-            inputs = self._norm(attention.layer_norm, states)
-            keys, values = self._keys_values(attention.SelfAttention, inputs)
+            first, second, feed_forward = block.layer
+            own, inputs = first.SelfAttention, self._norm(first.layer_norm, states)
+            queries, keys, values = (rows.by_head(part(inputs)) for part in (own.q, own.k, own.v))
             if past:
                 keys = torch.cat([past[depth][0], keys], 2)
                 values = torch.cat([past[depth][1], values], 2)
-            cache.question.append((keys, values))
-            states = states + self._attend(attention.SelfAttention, inputs, (keys, values), bias)
-            inputs = self._norm(cross.layer_norm, states)
-            sentence = cache.sentence[depth]
-            states = states + self._attend(cross.EncDecAttention, inputs, sentence, cache.mask)
+            cache.questions.append((keys, values))
+            mixed = attention(queries, keys, values, bias, scale=1.0)
+            states = states + self.dropout(own.o(mixed))
+            cross, inputs = second.EncDecAttention, self._norm(second.layer_norm, states)
+            mixed = rows.consult(cross.q(inputs), cache.owners, *cache.sentences[depth], scale=1.0)
+            states = states + self.dropout(cross.o(mixed))
             states = states + self._feed_forward(feed_forward, states)
         return self._norm(self.decoder_norm, states)
 
@@ -90,17 +93,6 @@ class T5(nn.Module):
 
     def _norm(self, norm: Any, states: Tensor) -> Tensor:
         return functional.rms_norm(states, [self.size], norm.weight, self.epsilon)
-
-    def _by_head(self, states: Tensor) -> Tensor:
-        return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)
-
-    def _keys_values(self, attention: Any, states: Tensor) -> KeysValues:
-        return self._by_head(attention.k(states)), self._by_head(attention.v(states))
-
-    def _attend(self, attention: Any, inputs: Tensor, memory: KeysValues, bias: Tensor) -> Tensor:
-        queries = self._by_head(attention.q(inputs))
-        mixed = functional.scaled_dot_product_attention(queries, *memory, bias, scale=1.0)
-        return self.dropout(attention.o(mixed.transpose(1, 2).flatten(2)))
 
     def _feed_forward(self, layer: Any, states: Tensor) -> Tensor:
         dense, inputs = layer.DenseReluDense, self._norm(layer.layer_norm, states)

@@ -6,15 +6,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-import torch
-
-from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.model import hub
+from qanom_seq2seq.model.arithmetic import Device, Dtype, choose_device, choose_dtype, for_inference
 from qanom_seq2seq.model.card import model_card
 from qanom_seq2seq.model.config import ParserConfig, copy_model, digest, weights_file
 from qanom_seq2seq.model.detector import Detector
 from qanom_seq2seq.model.generators import AnyGenerator, new_generator
-from qanom_seq2seq.model.lora import load_trained, merge_adapters
+from qanom_seq2seq.model.lora import load_trained
 from qanom_seq2seq.parser.arguments import generate
 from qanom_seq2seq.parser.context import with_context
 from qanom_seq2seq.parser.predicates import describe, detect
@@ -35,10 +33,11 @@ class _Job(NamedTuple):
 
 
 class Parser:
-    def __init__(self, folder: Path, device: str | int | torch.device | None = None) -> None:
+    def __init__(self, folder: Path, device: Device = None, dtype: Dtype = None) -> None:
         self.folder = folder
         self.config = ParserConfig.read(folder)
         self.device = choose_device(device)
+        self.dtype = choose_dtype(dtype, self.device)
         self.detector = self._ready(Detector(self.config.detector), "detector")
         self.generator = self._ready(new_generator(self.config.generator), "generator")
         self.digest = digest(folder)
@@ -49,24 +48,25 @@ class Parser:
         model: str | Path | None = None,
         *,
         variant: str | None = None,
-        device: str | int | torch.device | None = None,
+        device: Device = None,
+        dtype: Dtype = None,
     ) -> "Parser":
         """Load a folder, a Hub id or a shipped variant, on a GPU if there is one."""
-        return cls(hub.locate(model, variant), device)
+        return cls(hub.locate(model, variant), device, dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle as a folder's name, not as a gigabyte of weights.
 
         `datasets` keys its cache by the pickle, so the digest makes a retrained model a new key.
         """
-        return Parser, (self.folder, str(self.device)), {"digest": self.digest}
+        return Parser, (self.folder, str(self.device), self.dtype), {"digest": self.digest}
 
     def _ready(self, part: Part, name: str) -> Part:
         load_trained(part, weights_file(self.folder, name))
-        merge_adapters(part)
+        for_inference(part.backbone, self.device, self.dtype)
         part.requires_grad_(False).eval().to(self.device)
-        if self.device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
-            part.backbone.to(torch.bfloat16)
+        for weights in part.parameters():  # Lets go of the base model's mapped file.
+            weights.data = weights.data.clone()
         return part
 
     def parse(self, inputs: Iterable[Input], options: Options = DEFAULTS) -> Iterator[Document]:
@@ -106,19 +106,6 @@ class Parser:
         if not folder.samefile(self.folder):
             copy_model(self.folder, folder)
         (folder / "README.md").write_text(model_card(folder), encoding="utf-8")
-
-
-def choose_device(device: str | int | torch.device | None) -> torch.device:
-    """As in transformers, a number is a GPU and -1 is the CPU."""
-    if device is None:
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    if isinstance(device, int):
-        device = "cpu" if device < 0 else f"cuda:{device}"
-    try:
-        return torch.zeros(1, device=device).device
-    except (RuntimeError, AssertionError, TypeError, ImportError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"cannot use the device {str(device)!r}: {cause}") from None
 
 
 def _jobs(request: Request, context: int) -> Iterator[_Job]:

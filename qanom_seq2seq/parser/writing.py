@@ -74,7 +74,7 @@ def _search(generator: Seq2Seq, width: int, prompts: list[_Prompt]) -> list[Draf
     beams = [_Beam(0, i, i, generator.opening, Draft(p.rules)) for i, p in enumerate(prompts)]
     best: dict[int, _Beam] = {}
     while beams:
-        if (rows := [beam.row for beam in beams]) != list(range(len(cache.mask))):
+        if (rows := [beam.row for beam in beams]) != list(range(len(cache.owners))):
             cache = cache.select(torch.tensor(rows, device=device))
         going = []
         for beam in _longer(generator, cache, beams, width):

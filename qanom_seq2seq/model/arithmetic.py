@@ -1,0 +1,74 @@
+"""Where a network runs and in what precision, chosen by what the hardware has."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import nn
+
+from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.model.config import DTYPES
+from qanom_seq2seq.model.lora import AdaptedLinear, swap_layers
+from qanom_seq2seq.model.products import Float32Linear, Int8Linear
+
+Device = str | int | torch.device | None
+Dtype = str | torch.dtype | None
+
+
+def choose_device(device: Device) -> torch.device:
+    """As in transformers, a number is a GPU and -1 is the CPU."""
+    if device is None:
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+    if isinstance(device, int):
+        device = "cpu" if device < 0 else f"cuda:{device}"
+    try:
+        return torch.zeros(1, device=device).device
+    except (RuntimeError, AssertionError, TypeError, ImportError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"cannot use the device {str(device)!r}: {cause}") from None
+
+
+def choose_dtype(dtype: Dtype, device: torch.device) -> torch.dtype:
+    """The type of the products. None and "auto" mean the fastest that the device has."""
+    name = str(dtype or "auto").removeprefix("torch.")
+    if name not in DTYPES:
+        raise InputError(f"dtype must be {', '.join(DTYPES[:-1])} or {DTYPES[-1]}, not {name}")
+    if device.type == "cpu":
+        fastest = fastest_dtype(_processor())
+    elif device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
+        fastest = torch.bfloat16
+    else:
+        fastest = torch.float32
+    if name == "int8" and fastest != torch.int8:
+        raise InputError("int8 needs the device cpu, and an x86 processor with VNNI or AMX")
+    return fastest if name == "auto" else getattr(torch, name)
+
+
+def fastest_dtype(processor: Mapping[str, Any]) -> torch.dtype:
+    """Without these units the short types are emulated, which is slower than float32."""
+    if any(processor.get(unit) for unit in ("avx512_vnni", "avx_vnni", "amx_int8")):
+        return torch.int8
+    # Apple's Accelerate multiplies float32 on a matrix unit, which bfloat16 would not reach.
+    is_apple = processor.get("cpu_name", "").startswith("Apple")
+    return torch.bfloat16 if processor.get("bf16") and not is_apple else torch.float32
+
+
+def _processor() -> Mapping[str, Any]:
+    """Its features count only where torch has oneDNN to use them."""
+    return torch.cpu.get_capabilities() if torch.backends.mkldnn.is_available() else {}
+
+
+def for_inference(backbone: nn.Module, device: torch.device, dtype: torch.dtype) -> None:
+    """Merge a network's adapters, and give its linear layers their kernel, one at a time."""
+    is_amd = device.type == "cpu" and _processor().get("cpu_name", "").startswith("AMD")
+
+    def converted(layer: nn.Linear | AdaptedLinear) -> nn.Module:
+        linear = layer.merged() if isinstance(layer, AdaptedLinear) else layer
+        if dtype == torch.int8:
+            return Int8Linear(linear)
+        if dtype == torch.float32 and is_amd:
+            return Float32Linear(linear)
+        return linear.to(device, dtype)
+
+    swap_layers(backbone.requires_grad_(False).eval(), nn.Linear | AdaptedLinear, converted)
+    backbone.to(device, torch.float32 if dtype == torch.int8 else dtype)

@@ -1,0 +1,84 @@
+"""Linear layers for inference on a CPU, through the oneDNN kernels that come with torch."""
+
+import torch
+from torch import Tensor, nn
+
+# oneDNN compiles and keeps a kernel for each shape, so the number of rows takes few values.
+_MOST_ROWS = 512
+_ROW_STEP = 16
+_LARGEST = 127
+_ZERO = 128
+_ROUNDER = torch.tensor(2.0**23 + _ZERO)
+"""Added to a float32, it leaves the nearest whole number, plus `_ZERO`, in the lowest byte."""
+
+
+class Int8Linear(nn.Module):
+    """Weights have a scale for each output, and inputs one for each row.
+
+    The sums are whole numbers, so a row's result is the same, to the bit, in any batch.
+    """
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.in_features, self.out_features = linear.in_features, linear.out_features
+        # A few inputs are far larger than the rest, and have small weights to match. Meeting
+        # halfway, as SmoothQuant does (Xiao et al., 2023), leaves more levels for the others.
+        weight = linear.weight.detach()
+        self._balance = weight.square().sum(0).pow(0.25).clamp(min=1e-6)
+        weight = weight / self._balance
+        self._steps = _steps(weight).flatten()
+        levels = weight.div_(self._steps[:, None]).round_().to(torch.int8)
+        self._packed = torch.ops.onednn.qlinear_prepack(levels, None)
+        self._zeros = torch.zeros(self.out_features, dtype=torch.long)
+        self._bias = None if linear.bias is None else linear.bias.detach().clone()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = inputs.detach().reshape(-1, self.in_features)
+        outputs = torch.empty(len(rows), self.out_features, dtype=torch.float32)
+        for start in range(0, len(rows), _MOST_ROWS):
+            self._multiply(rows[start : start + _MOST_ROWS], outputs[start : start + _MOST_ROWS])
+        return outputs.view(*inputs.shape[:-1], self.out_features)
+
+    def _multiply(self, rows: Tensor, outputs: Tensor) -> None:
+        count, rows = len(rows), rows * self._balance
+        steps = _steps(rows)
+        torch.addcmul(_ROUNDER, rows, steps.reciprocal(), out=rows)
+        levels = torch.empty(count + -count % _ROW_STEP, self.in_features, dtype=torch.int8)
+        levels[:count] = rows.view(torch.int32)
+        sums = torch.ops.onednn.qlinear_pointwise.default(
+            *(levels.view(torch.uint8), 1.0, _ZERO),
+            *(self._packed, self._steps, self._zeros, None),
+            *(1.0, 0, torch.float32, "none", [], ""),
+        )[:count]
+        if self._bias is None:
+            torch.mul(sums, steps, out=outputs)
+        else:
+            torch.addcmul(self._bias, sums, steps, out=outputs)
+
+
+def _steps(rows: Tensor) -> Tensor:
+    """[rows, 1]: what one level of int8 stands for."""
+    largest = torch.maximum(rows.amax(1, keepdim=True), rows.amin(1, keepdim=True).neg_())
+    return largest.div_(_LARGEST).clamp_(min=1e-30)
+
+
+class Float32Linear(nn.Module):
+    """For processors on which torch's own choice, MKL, leaves most of the vector units idle."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.in_features, self.out_features = linear.in_features, linear.out_features
+        self._packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), _MOST_ROWS)
+        self._bias = None if linear.bias is None else linear.bias.detach().clone()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        blocks = inputs.detach().reshape(-1, self.in_features).split(_MOST_ROWS)
+        outputs = torch.cat([self._multiply(rows) for rows in blocks])
+        return outputs.view(*inputs.shape[:-1], self.out_features)
+
+    def _multiply(self, rows: Tensor) -> Tensor:
+        count = len(rows)
+        if count > _ROW_STEP and count % _ROW_STEP:
+            rows = nn.functional.pad(rows, (0, 0, 0, -count % _ROW_STEP))
+        multiply = torch.ops.mkldnn._linear_pointwise.default
+        return multiply(rows, self._packed, self._bias, "none", [], "")[:count]

@@ -1,6 +1,6 @@
 """The dataset's configurations: the columns of each, and the rows that it makes of a sentence."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -18,8 +18,9 @@ NAME = "qanom"
 SPLITS = ("train", "validation", "test")
 
 
-def predicates_feature(asked: Container[str] = ()) -> List:
-    """The type of one input's predicates, with those optional fields that are `asked` for."""
+def predicates_feature(statements: bool = False, contextualize: bool = False) -> List:
+    """The type of one input's predicates, with the fields that these options add."""
+    asked = ["statement"] * statements + ["contextual_question"] * contextualize
     return Features.from_arrow_schema(pa.schema({"column": predicates_type(asked)}))["column"]
 
 

@@ -79,9 +79,9 @@ class QanomPipeline(Pipeline):
     @property
     def feature(self) -> Any:
         """The type of one input's result, as a column of a `datasets.Dataset`."""
-        from qanom_seq2seq.huggingface.dataset_rows import LAYOUTS
+        from qanom_seq2seq.huggingface.dataset_rows import predicates_feature
 
-        return LAYOUTS["sentences"].features["predicates"]
+        return predicates_feature(self.options.statements, self.options.contextualize)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **_: Any) -> None:
         """Write a folder that `pipeline("qanom", model=folder)` loads, with no code in it."""

@@ -10,8 +10,8 @@ from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Sentence, Span
 from qanom_seq2seq.scoring.counts import Counts
 from qanom_seq2seq.scoring.matching import IOU_THRESHOLD, maximum_matching
+from qanom_seq2seq.studies.findings import Cell
 from qanom_seq2seq.studies.frames import Labelled, RoleFiller
-from qanom_seq2seq.studies.report import Cell
 from qanom_seq2seq.text.inflection import verb_lemma
 from qanom_seq2seq.text.lexicon import verb_for_noun
 

@@ -15,8 +15,8 @@ from qanom_seq2seq.studies.comparison import (
     pair_labels,
     predict,
 )
+from qanom_seq2seq.studies.findings import Table
 from qanom_seq2seq.studies.frames import Labelled, RoleFiller, read_frames, sample
-from qanom_seq2seq.studies.report import Table
 from qanom_seq2seq.studies.syntax import Syntax, parse_syntax
 from qanom_seq2seq.text.lexicon import verb_for_noun
 

@@ -19,9 +19,9 @@ from qanom_seq2seq.studies.comparison import (
     pair_labels,
     predict,
 )
+from qanom_seq2seq.studies.findings import Table, share
 from qanom_seq2seq.studies.frames import UP_EWT_TEST, Frame, Labelled, read_frames, sample
 from qanom_seq2seq.studies.nombank import load_nombank
-from qanom_seq2seq.studies.report import Table, share
 
 _NOT_A_PARTICIPANT = re.compile(r"[RC]-|ARGM-(LVB|PRR)", re.IGNORECASE)
 """Relative pronouns and continuations repeat an argument; light verbs are part of the predicate."""

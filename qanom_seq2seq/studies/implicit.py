@@ -13,9 +13,9 @@ from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Predicate, Sentence, Span
 from qanom_seq2seq.scoring.matching import IOU_THRESHOLD, maximum_matching
 from qanom_seq2seq.studies.comparison import ParserLoader, parse_each
+from qanom_seq2seq.studies.findings import Average, Cell, Table, share
 from qanom_seq2seq.studies.frames import sample
 from qanom_seq2seq.studies.qamr import QamrPair, QamrSentence, load_qamr
-from qanom_seq2seq.studies.report import Average, Cell, Table, share
 from qanom_seq2seq.studies.syntax import Syntax, parse_syntax
 from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.training.data import document_id, held_out_documents

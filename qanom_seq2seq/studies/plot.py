@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from qanom_seq2seq.errors import InputError, QanomError
-from qanom_seq2seq.studies.report import Cell, Spread, Table
+from qanom_seq2seq.studies.findings import Cell, Spread, Table
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999999")

@@ -158,6 +158,15 @@ def test_dataset_map(fast_pipe):
     assert list(parsed["predicates"]) == [[], [], fast_pipe(ROME)]
 
 
+def test_the_feature_has_what_the_pipelines_options_add(fast_pipe, monkeypatch):
+    options = fast_pipe.options.updated(statements=True, contextualize=True)
+    monkeypatch.setattr(fast_pipe, "options", options)
+    features = datasets.Features(predicates=fast_pipe.feature)
+    [row] = datasets.Dataset.from_dict({"predicates": fast_pipe([ROME])}, features=features)
+    assert row["predicates"] == fast_pipe(ROME)
+    assert row["predicates"][0]["statement"]
+
+
 def test_a_pickle_is_small_and_names_the_weights(fast_pipe):
     pickled = pickle.dumps(fast_pipe)
     assert len(pickled) < 10_000

@@ -71,9 +71,10 @@ def test_two_workers_on_loopback_give_the_same_records_when_one_is_killed(
     pytest.importorskip("ray")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # The model is cached, so every socket is Ray's.
     source = tmp_path / "in.jsonl"
-    lines = [f'"The sale of mill {n} by Ada ended."' for n in range(SENTENCES)]
+    lines = [f'"Ada owned mill {n}. The sale ended."' for n in range(SENTENCES)]
     source.write_text("\n".join(["{oops", *lines]))
     arguments = ["parse", str(source), "--variant", "fast", "--device", "cpu", "--batch-size", "2"]
+    arguments += ["--context", "1"]
     start = [sys.executable, "-m", "qanom_seq2seq", *arguments, "--engine", "ray", "--workers", "2"]
 
     with psutil.Popen(start, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as job:

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from qanom_seq2seq.cli.model_arguments import add_model_arguments, load_parser
+from qanom_seq2seq.studies.findings import Table
 from qanom_seq2seq.studies.plot import check_plot, save_plot
 from qanom_seq2seq.studies.quase.results import PLAIN, Settings
-from qanom_seq2seq.studies.report import Table
 
 Study = Callable[[argparse.Namespace], list[Table]]
 

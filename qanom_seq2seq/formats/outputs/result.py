@@ -27,11 +27,11 @@ class Result:
     def has_parse(self) -> bool:
         return self.error is None and any(sentence.tokens for sentence in self.document.sentences)
 
-    def words(self, sentence: Sentence, tokens: Span | None = None) -> str:
-        """A run of a sentence's tokens, or all of them, as the text has them."""
+    def words(self, sentence: Sentence) -> str:
+        """A sentence as the text has it."""
         if not sentence.tokens:
             return ""
-        start, end = sentence.characters(tokens or Span(0, len(sentence.tokens)))
+        start, end = sentence.characters(Span(0, len(sentence.tokens)))
         return self.document.text[start:end]
 
 

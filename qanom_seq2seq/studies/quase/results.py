@@ -8,7 +8,7 @@ from statistics import mean, stdev
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.records import Json
-from qanom_seq2seq.studies.report import Spread, Table
+from qanom_seq2seq.studies.findings import Spread, Table
 
 PLAIN = "bert"
 """The arm without further pre-training."""

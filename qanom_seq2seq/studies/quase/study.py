@@ -12,13 +12,13 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from qanom_seq2seq.corpora.download import data_file
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.studies.findings import Table
 from qanom_seq2seq.studies.frames import UP_EWT_DEV, UP_EWT_TEST, Labelled, read_frames, sample
 from qanom_seq2seq.studies.quase.encoder import SentenceEncoder
 from qanom_seq2seq.studies.quase.pairs import draw_passages, source_names
 from qanom_seq2seq.studies.quase.pretraining import METHOD, pretrain
 from qanom_seq2seq.studies.quase.probe import Instance, instances_of, probe
 from qanom_seq2seq.studies.quase.results import PLAIN, TASKS, ArmResults, Settings, tables
-from qanom_seq2seq.studies.report import Table
 from qanom_seq2seq.training.loop import start_accelerator
 
 # cuDNN's attention is left out: it plans anew for each shape, and few of our batches share one.

@@ -1,7 +1,7 @@
 import sys
 
+from qanom_seq2seq.studies.findings import Average, Spread, Table
 from qanom_seq2seq.studies.plot import save_plot
-from qanom_seq2seq.studies.report import Average, Spread, Table
 
 
 def test_a_table_prints_as_markdown():

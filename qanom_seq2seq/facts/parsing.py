@@ -29,7 +29,7 @@ def with_statements(document: Document, options: Options) -> Document:
         predicates = (
             _worded(Frame.of(document, number, predicate), options)
             if predicate.is_verbal and (predicate.qas or predicate.is_event is not False)
-            else predicate
+            else replace(predicate, statement="" if options.statements else None)
             for predicate in sentence.predicates
         )
         sentences.append(replace(sentence, predicates=tuple(predicates)))
@@ -47,7 +47,8 @@ def _worded(frame: Frame, options: Options) -> Predicate:
     said = {(m.question, m.answer): minimal_statement(frame, m) for m in frame.mentions}
     qas = tuple(
         replace(
-            qa, answers=tuple(replace(a, statement=said.get((qa.question, a))) for a in qa.answers)
+            qa,
+            answers=tuple(replace(a, statement=said.get((qa.question, a), "")) for a in qa.answers),
         )
         for qa in qas
     )

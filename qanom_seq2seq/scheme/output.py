@@ -1,7 +1,8 @@
 """The one schema of the output, and the one place where a parse becomes dictionaries.
 
 Parquet's types and the `datasets` features are derived from these annotations. A field that is
-`NotRequired` is there only when its option asks for it.
+`NotRequired` is there only when its option asks for it,
+and is then "" where there is nothing to say.
 """
 
 from dataclasses import asdict

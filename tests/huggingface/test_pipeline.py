@@ -159,12 +159,15 @@ def test_dataset_map(fast_pipe):
 
 
 def test_the_feature_has_what_the_pipelines_options_add(fast_pipe, monkeypatch):
-    options = fast_pipe.options.updated(statements=True, contextualize=True)
+    options = fast_pipe.options.updated(
+        statements=True, contextualize=True, return_all_candidates=True, threshold=0.9
+    )
     monkeypatch.setattr(fast_pipe, "options", options)
+    text = "The destruction of the mill was swift."
     features = datasets.Features(predicates=fast_pipe.feature)
-    [row] = datasets.Dataset.from_dict({"predicates": fast_pipe([ROME])}, features=features)
-    assert row["predicates"] == fast_pipe(ROME)
-    assert row["predicates"][0]["statement"]
+    [row] = datasets.Dataset.from_dict({"predicates": fast_pipe([text])}, features=features)
+    assert row["predicates"] == fast_pipe(text)
+    assert [bool(found["statement"]) for found in row["predicates"]] == [True, False]
 
 
 def test_a_pickle_is_small_and_names_the_weights(fast_pipe):

@@ -4,20 +4,24 @@ import hashlib
 import os
 import shutil
 import tempfile
+import time
 from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 from qanom_seq2seq.errors import DownloadError, InputError
 
 _TIMEOUT_SECONDS = 60
+_PAUSES = (1, 2, 4)
+"""The seconds before each further try."""
 
 
 class Pin(NamedTuple):
     url: str
     sha256: str | None
-    """None for a repository's archive, whose commit pins its files but not its bytes."""
+    """None for a repository's archive, whose bytes may change. Its reader checks its files."""
 
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -134,19 +138,31 @@ def fetch(pin: Pin, path: Path) -> Path:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".download-") as folder:
         partial = Path(folder, path.name)
         try:
-            with urlopen(pin.url, timeout=_TIMEOUT_SECONDS) as reply, partial.open("wb") as file:
-                shutil.copyfileobj(reply, file)
+            _download(pin.url, partial)
         except (OSError, HTTPException) as error:
             raise DownloadError(
                 f"cannot download {pin.url} ({error}); "
                 "to work offline, set QANOM_DATA_DIR to a copy of the data"
             ) from error
         if not _is_intact(partial, pin):
-            raise DownloadError(
-                f"the download of {pin.url} is damaged or incomplete: it fails its checksum"
-            )
+            raise DownloadError(f"the download of {pin.url} is damaged: it fails its checksum")
         partial.replace(path)
     return path
+
+
+def _download(url: str, path: Path) -> None:
+    for pause in (*_PAUSES, None):
+        try:
+            with urlopen(url, timeout=_TIMEOUT_SECONDS) as reply, path.open("wb") as file:
+                shutil.copyfileobj(reply, file)
+                if reply.length:  # Read in blocks, a body that is cut short just ends.
+                    raise ConnectionError(f"the connection was cut {reply.length:,} bytes early")
+            return
+        except (OSError, HTTPException) as error:
+            is_refusal = isinstance(error, HTTPError) and error.code < 500 and error.code != 429
+            if is_refusal or pause is None:
+                raise
+            time.sleep(pause)
 
 
 def _is_intact(path: Path, pin: Pin) -> bool:

@@ -1,19 +1,29 @@
 """PropBank's roles for the English Web Treebank, joined to its words and trees in UD."""
 
+import hashlib
 import re
 import tarfile
+import zlib
 from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
+from lzma import LZMAError
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from qanom_seq2seq.corpora.download import data_file
-from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.errors import DownloadError, InputError
 from qanom_seq2seq.formats.conllu import Block, Tree, blocks, parse_block
 from qanom_seq2seq.scheme import Span
 
 _ROLESET, _FIRST_ARGUMENTS = 7, 8
 """Columns of a `.gold_skel` file."""
 _OPENING = re.compile(r"\(([^*(]+)")
+_ROLES = re.compile(r"data/google/ewt/.*\.gold_skel|docs/evaluation/ewt\.\w+\.txt")
+_TREES = re.compile(r"not-to-release/sources/.*\.conllu")
+_CHECKSUMS = {
+    "train": "b4484ae583c11b2aacad886092c4ffa8a1706dbfc81bbc92b9868cd2fa3886ab",
+    "dev": "98020e8327e8a75ec492824ed197d3fa85035a27c12c69b8cb1d3dd16d97e904",
+}
+"""The SHA-256 of the files that each split reads, however the archives were packed."""
 
 
 class Proposition(NamedTuple):
@@ -31,15 +41,11 @@ class PropTree(NamedTuple):
 
 def load_propbank(split: str) -> list[PropTree]:
     """The sentences of "train" or "dev", less the few whose words the two releases count apart."""
-    if split not in ("train", "dev"):
+    if split not in _CHECKSUMS:
         raise InputError(f"there is no split {split!r}; choose from train, dev")
-    roles = _texts("propbank-release", r"/google/ewt/.*\.gold_skel$|/ewt\.(train|dev)\.txt$")
-    trees = _texts("UD_English-EWT", r"/sources/.*\.conllu$")
-    names = {PurePosixPath(line).name for line in roles[f"ewt.{split}.txt"].split()}
     found = []
-    for name in sorted(name.removesuffix(".conllu") for name in names):
-        skeletons = list(blocks(roles.get(f"{name}.gold_skel", "").splitlines()))
-        parses = list(blocks(trees.get(f"{name}.conllu", "").splitlines()))
+    for name, roles, trees in _documents(split):
+        skeletons, parses = (list(blocks(text.decode().splitlines())) for text in (roles, trees))
         for skeleton, parse in zip(skeletons, parses, strict=False):
             tree = parse_block(parse, name)
             if len(skeletons) == len(parses) and len(skeleton.lines) == len(tree.words):
@@ -47,14 +53,39 @@ def load_propbank(split: str) -> list[PropTree]:
     return found
 
 
-def _texts(repository: str, wanted: str) -> dict[str, str]:
-    """The files of an archive whose paths match, by their names."""
-    with tarfile.open(data_file(f"propbank/{repository}.tar.xz")) as archive:
-        return {
-            PurePosixPath(member.name).name: file.read().decode()
-            for member in archive
-            if re.search(wanted, member.name) and (file := archive.extractfile(member))
-        }
+def _documents(split: str) -> list[tuple[str, bytes, bytes]]:
+    """Each one's name, roles and trees. Those that a release lacks are empty."""
+    archives = [data_file(f"propbank/{r}.tar.xz") for r in ("propbank-release", "UD_English-EWT")]
+    files = _members(archives[0], _ROLES) | _members(archives[1], _TREES)
+    listed = files.get(f"ewt.{split}.txt", b"").decode().split()
+    documents = [
+        (name, files.get(f"{name}.gold_skel", b""), files.get(f"{name}.conllu", b""))
+        for name in sorted({PurePosixPath(line).name.removesuffix(".conllu") for line in listed})
+    ]
+    content = b"\0".join(text for _, *texts in documents for text in texts)
+    if hashlib.sha256(content).hexdigest() != _CHECKSUMS[split]:
+        raise DownloadError(
+            f"the files in the archives of {archives[0].parent} fail their checksum; "
+            "delete the archives and get them again"
+        )
+    return documents
+
+
+def _members(path: Path, wanted: re.Pattern[str]) -> dict[str, bytes]:
+    """By their names, the files whose paths match below a repository's top folder.
+
+    The content tells the compression: under whatever name, GitHub's archives are gzipped.
+    """
+    try:
+        with tarfile.open(path) as archive:
+            return {
+                PurePosixPath(member.name).name: file.read()
+                for member in archive
+                if wanted.fullmatch(member.name.partition("/")[2])
+                and (file := archive.extractfile(member))
+            }
+    except (tarfile.TarError, EOFError, LZMAError, zlib.error) as error:
+        raise DownloadError(f"{path} is damaged; delete it and get it again") from error
 
 
 def _propositions(skeleton: Block) -> Iterator[Proposition]:

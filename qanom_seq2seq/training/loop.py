@@ -17,6 +17,7 @@ from torch.utils.data import DataLoader
 from tqdm import tqdm
 
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.training.saving import save_state
 
 Example = TypeVar("Example")
 
@@ -94,15 +95,6 @@ def fit(
     parallel = accelerator.prepare(module)
 
     losses = []
-    progress = tqdm(
-        desc=name,
-        total=len(plan),
-        initial=first,
-        unit="step",
-        disable=not accelerator.is_main_process,
-        mininterval=0.5 if sys.stderr.isatty() else _LOG_SECONDS,
-        maxinterval=_LOG_SECONDS,
-    )
 
     def prepared(step: int) -> tuple[int, int, float, Any]:
         """A step, its seed, its share of the batch, and its inputs."""
@@ -120,9 +112,17 @@ def fit(
     # A GPU would wait for its batches, so forked workers make them ahead.
     workers = _WORKERS if accelerator.device.type == "cuda" and sys.platform == "linux" else 0
     steps: Any = range(first, len(plan))
-    for step, seed, share, inputs in DataLoader(
-        steps, None, collate_fn=prepared, num_workers=workers
-    ):
+    progress = tqdm(
+        DataLoader(steps, None, collate_fn=prepared, num_workers=workers),
+        desc=name,
+        total=len(plan),
+        initial=first,
+        unit="step",
+        disable=not accelerator.is_main_process,
+        mininterval=0.5 if sys.stderr.isatty() else _LOG_SECONDS,
+        maxinterval=_LOG_SECONDS,
+    )
+    for step, seed, share, inputs in progress:
         epoch, _ = plan[step]
         torch.manual_seed(seed)
         parallel.train()
@@ -135,7 +135,6 @@ def fit(
         optimizer.step()
         optimizer.zero_grad()
         losses.append(loss.detach())
-        progress.update()
 
         ends_epoch = step + 1 == len(plan) or plan[step + 1][0] != epoch
         if accelerator.is_main_process and (ends_epoch or saver.is_due()):
@@ -148,7 +147,6 @@ def fit(
                 report = ", ".join(f"{key} {value:.3f}" for key, value in scores.items())
                 progress.write(f"{name}, epoch {epoch + 1}: {report}", file=sys.stderr)
             losses.clear()
-    progress.close()
     accelerator.wait_for_everyone()
     accelerator.unwrap_model(parallel, keep_fp32_wrapper=False).eval()
 
@@ -200,10 +198,7 @@ class _Checkpoint:
             return
         parameters = {key: value.detach() for key, value in self.trained.items()}
         state = {"run": self.run, "step": step, "parameters": parameters}
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        partial = self.path.with_suffix(".partial")
-        torch.save({**state, "optimizer": self.optimizer.state_dict()}, partial)
-        partial.replace(self.path)
+        save_state({**state, "optimizer": self.optimizer.state_dict()}, self.path)
         self.saved_at = time.monotonic()
 
     def restore(self) -> int:

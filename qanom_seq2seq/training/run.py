@@ -41,6 +41,7 @@ from qanom_seq2seq.training.detection import DetectionTask
 from qanom_seq2seq.training.generation import GenerationTask
 from qanom_seq2seq.training.loop import Schedule, fit, start_accelerator
 from qanom_seq2seq.training.recipe import PartRecipe, Recipe
+from qanom_seq2seq.training.saving import writing
 from qanom_seq2seq.training.sequences import WritingTask
 
 CHECKPOINTS = "checkpoints"
@@ -91,12 +92,13 @@ def train(run: Run, parts: Sequence[str] = PARTS) -> Scores:
     scores = {key: value for _, scores in trained.values() for key, value in scores.items()}
     if accelerator.is_main_process:
         configs = {part: config for part, (config, _) in trained.items()}
-        for part in set(PARTS) - set(parts):
-            configs[part] = copy_part(run.init or shipped(), run.folder, part)
-        ParserConfig(**configs).write(run.folder)
-        results = {"trained_on": _describe(run.data), "scores": {"dev": scores}}
-        (run.folder / RESULTS_FILE).write_text(json.dumps(results, indent=2), encoding="utf-8")
-        (run.folder / "README.md").write_text(model_card(run.folder), encoding="utf-8")
+        with writing(run.folder):
+            for part in set(PARTS) - set(parts):
+                configs[part] = copy_part(run.init or shipped(), run.folder, part)
+            ParserConfig(**configs).write(run.folder)
+            results = {"trained_on": _describe(run.data), "scores": {"dev": scores}}
+            (run.folder / RESULTS_FILE).write_text(json.dumps(results, indent=2), encoding="utf-8")
+            (run.folder / "README.md").write_text(model_card(run.folder), encoding="utf-8")
         shutil.rmtree(run.folder / CHECKPOINTS)
     accelerator.wait_for_everyone()
     accelerator.end_training()
@@ -149,7 +151,8 @@ def train_part(run: Run, part: str) -> tuple[Any, Scores]:
     if not accelerator.is_main_process:
         return model.config, {}
     path = weights_file(run.folder, part)
-    save_trained(model, path, torch.float16 if model.config.rank else torch.float32)
+    with writing(path):
+        save_trained(model, path, torch.float16 if model.config.rank else torch.float32)
     load_trained(model, path)
     with accelerator.autocast():
         model.config, scores = calibrate(model, data.dev)

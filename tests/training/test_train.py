@@ -13,6 +13,7 @@ from qanom_seq2seq import pipeline
 from qanom_seq2seq.cli.main import main
 from qanom_seq2seq.model.config import digest, shipped
 from qanom_seq2seq.scoring import score
+from qanom_seq2seq.training import loop
 from qanom_seq2seq.training.data import own_data
 
 ROME = "The city's destruction by Rome shocked Greece."
@@ -59,6 +60,36 @@ def test_a_killed_run_resumes_to_the_same_weights(tiny_bases, annotated, tmp_pat
     assert "detector, epoch" not in capsys.readouterr().err
     assert main(["train", str(whole), *options]) == 0
     assert digest(broken) == digest(whole)
+
+
+def test_a_full_disk_gives_one_line_and_keeps_the_checkpoint(
+    tiny_bases, annotated, tmp_path, capsys, monkeypatch
+):
+    options = ["--train", annotated, *tiny_bases, *epochs(1), "--only", "detector"]
+    command = ["train", str(tmp_path), *options, "--checkpoint-seconds", "0"]
+    checkpoint, save = tmp_path / "checkpoints/detector.pt", loop.save_state
+
+    def fill_the_disk_after_a_step(state, path):
+        if state["step"] > 1:
+            path.with_suffix(".partial").symlink_to("/dev/full")
+        save(state, path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "save_state", fill_the_disk_after_a_step)
+        assert main(command) == 1
+    last = capsys.readouterr().err.splitlines()[-1]
+    assert last.startswith(f"qanom: cannot write {checkpoint}: No space left on device; ")
+    assert torch.load(checkpoint)["step"] == 1
+    assert not list(tmp_path.rglob("*.partial"))
+
+    for name in ("detector.safetensors", "results.json"):
+        (tmp_path / name).unlink(missing_ok=True)
+        (tmp_path / name).symlink_to("/dev/full")
+        assert main(command) == 1
+        assert "No space left on device; " in capsys.readouterr().err.splitlines()[-1]
+        (tmp_path / name).unlink()
+    assert main(command) == 0
+    assert "detector, epoch" not in capsys.readouterr().err
 
 
 def test_two_processes_under_accelerate_launch(tiny_bases, annotated, tmp_path):
@@ -121,6 +152,11 @@ def test_continuing_one_part_with_a_teacher(annotated, tmp_path):
         (["--unlabelled", "text.txt"], "needs a --teacher"),
         (["--init", "fast", "--generator-rank", "4"], "--init fixes the architecture"),
         (["--detector-epochs", "0"], "epochs must be at least 1"),
+        pytest.param(
+            ["--device", "cuda"],
+            "cannot train on cuda: torch finds no CUDA device",
+            marks=pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU"),
+        ),
     ],
 )
 def test_bad_arguments(tmp_path, capsys, arguments, cause):

@@ -56,14 +56,26 @@ class RayEngine:
             import ray
 
             _configure()
-            nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-            pool = plan_pool(nodes, self.workers, self.device)
             try:
+                pool = self._pool()
                 while rows := [{"chunk": pickle.dumps(c)} for c in islice(chunks, _CHUNKS_A_ROUND)]:
                     yield from self._round(rows, pool)
             except ray.exceptions.RayError as error:
                 cause = str(getattr(error, "cause", error)).strip().partition("\n")[0]
                 raise QanomError(f"Ray could not finish the job: {cause}") from error
+
+    def _pool(self) -> Pool:
+        """Ray also counts GPUs that torch cannot use: Apple's, or any with a CPU build of torch.
+
+        A worker is asked, since this process may be on a node that has none.
+        """
+        import ray
+
+        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        if self.device != "cpu" and any(node.get("GPU", 0) >= 1 for node in nodes):
+            has_cuda = ray.get(ray.remote(num_cpus=0, num_gpus=1)(_has_cuda).remote())
+            nodes = nodes if has_cuda else [node | {"GPU": 0} for node in nodes]
+        return plan_pool(nodes, self.workers, self.device)
 
     def _round(self, rows: list[dict[str, bytes]], pool: Pool) -> Parses:
         import ray.data
@@ -87,7 +99,7 @@ def plan_pool(nodes: list[Mapping[str, float]], workers: int | None, device: str
     gpus = 0 if device == "cpu" else int(sum(node.get("GPU", 0) for node in nodes))
     if gpus or device == "cuda":
         if (workers or 1) > gpus:
-            raise InputError(f"each worker needs a GPU, and the cluster has {gpus}")
+            raise InputError(f"each worker needs a CUDA GPU, and the cluster has {gpus}")
         return Pool(workers or gpus, 1, 1)
     cpus = [int(node.get("CPU", 0)) for node in nodes]
     room = (
@@ -99,6 +111,12 @@ def plan_pool(nodes: list[Mapping[str, float]], workers: int | None, device: str
         raise InputError(f"each worker needs a CPU, and the cluster has {sum(cpus)}")
     fitting = (n for n in range(1, max(cpus) + 1) if sum(cores // n for cores in cpus) >= workers)
     return Pool(workers, max(fitting), 0)
+
+
+def _has_cuda() -> bool:
+    import torch
+
+    return torch.cuda.is_available()
 
 
 def _configure() -> None:

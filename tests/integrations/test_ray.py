@@ -1,5 +1,6 @@
 import ipaddress
 import json
+import os
 import subprocess
 import sys
 import time
@@ -10,7 +11,8 @@ import pytest
 
 from qanom_seq2seq.cli.commands import parse as command
 from qanom_seq2seq.cli.main import main
-from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.errors import InputError, QanomError
+from qanom_seq2seq.integrations.ray_cluster import cluster
 from qanom_seq2seq.integrations.ray_data import Pool, plan_pool
 
 GIB = 1 << 30
@@ -37,6 +39,46 @@ def test_every_planned_worker_fits_on_a_node(nodes, workers, device, expected):
 def test_workers_that_could_never_start_are_refused(workers, device):
     with pytest.raises(InputError, match="each worker needs"):
         plan_pool([{"CPU": 2}], workers, device)
+
+
+@pytest.fixture
+def ray(monkeypatch):
+    """Ray, unable to start."""
+    ray = pytest.importorskip("ray")
+    monkeypatch.setattr(ray, "init", lambda **options: None)
+    return ray
+
+
+def test_the_patches_and_settings_last_as_long_as_the_cluster(ray, monkeypatch):
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "1")
+    constants, node = ray._private.ray_constants, ray._private.node.Node
+    monkeypatch.setattr(constants, "ENABLE_RAY_CLUSTER", True)
+    before = dict(os.environ), node.start_api_server
+    with cluster(None):
+        assert os.environ["RAY_USAGE_STATS_ENABLED"] == "0"
+        assert not constants.ENABLE_RAY_CLUSTER
+        assert node.start_api_server is not before[1]
+    assert (dict(os.environ), node.start_api_server) == before
+    assert constants.ENABLE_RAY_CLUSTER
+
+
+@pytest.mark.parametrize(
+    ("name", "is_gone"),
+    [
+        ("ray_constants.ENABLE_RAY_CLUSTER", True),
+        ("node.Node.start_api_server", True),
+        ("node.Node.start_head_processes", True),
+        ("node.Node.start_head_processes", False),
+        ("services.get_node_ip_address", False),
+    ],
+)
+def test_a_ray_that_the_patches_no_longer_fit_is_not_started(ray, monkeypatch, name, is_gone):
+    if is_gone:
+        monkeypatch.delattr(f"ray._private.{name}")
+    else:
+        monkeypatch.setattr(f"ray._private.{name}", lambda: None)
+    with pytest.raises(QanomError, match="from reaching other hosts"), cluster(None):
+        pass
 
 
 def without_scores(output):
@@ -70,11 +112,12 @@ def test_two_workers_on_loopback_give_the_same_records_when_one_is_killed(
 ):
     pytest.importorskip("ray")
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # The model is cached, so every socket is Ray's.
+    monkeypatch.setenv("RAY_OVERRIDE_RESOURCES", '{"GPU": 1}')  # as on Apple silicon
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "99")
     source = tmp_path / "in.jsonl"
     lines = [f'"Ada owned mill {n}. The sale ended."' for n in range(SENTENCES)]
     source.write_text("\n".join(["{oops", *lines]))
-    arguments = ["parse", str(source), "--variant", "fast", "--device", "cpu", "--batch-size", "2"]
-    arguments += ["--context", "1"]
+    arguments = ["parse", str(source), "--variant", "fast", "--batch-size", "2", "--context", "1"]
     start = [sys.executable, "-m", "qanom_seq2seq", *arguments, "--engine", "ray", "--workers", "2"]
 
     with psutil.Popen(start, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as job:

@@ -64,6 +64,7 @@ def _add_parsing(group: argparse._ArgumentGroup) -> None:
     add("--context", type=int, default=0, metavar="N", help="answer from N earlier sentences too")
     add("--statements", action="store_true", help="put each predicate and answer as a sentence")
     add("--contextualize", action="store_true", help="name the other answers in each question")
+    add("--beams", type=int, default=1, metavar="N", help="beam search, for the seq2seq generator")
     add(
         "--gold-predicates",
         action="store_true",

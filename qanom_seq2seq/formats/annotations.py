@@ -1,4 +1,4 @@
-"""Annotated sentences from a file in any of the three formats that hold them."""
+"""Annotated sentences from a file in any of the formats that hold them."""
 
 from itertools import chain
 from pathlib import Path
@@ -8,6 +8,7 @@ from qanom_seq2seq.formats.bank import parse_record
 from qanom_seq2seq.formats.file_types import type_by_name
 from qanom_seq2seq.formats.files import parse_json_lines, read_lines
 from qanom_seq2seq.formats.parses import document_from_record
+from qanom_seq2seq.formats.predictions import predicted_sentence
 from qanom_seq2seq.formats.qanom_csv import parse_qanom_csv
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Sentence
@@ -16,7 +17,7 @@ from qanom_seq2seq.scheme import Sentence
 def read_annotations(
     path: str | Path, loose_ranges: bool = False, encoding: str = "utf-8", context: bool = False
 ) -> list[Sentence]:
-    """Read QANom CSV, Bank JSONL or the JSONL of `qanom parse`.
+    """Read QANom CSV, Bank JSONL, the JSONL of `qanom parse`, or rows with a linearised prediction.
 
     Records that `qanom parse` could not read are left out. `loose_ranges` admits answers that
     run past their sentence, as some systems' do. `context` keeps answers from earlier sentences.
@@ -41,6 +42,8 @@ def read_annotations(
         if "predicates" in record:
             parsed = document_from_record(record, loose_ranges).sentences
             return parsed if context else tuple(sentence.local() for sentence in parsed)
+        if "prediction" in record or "target" in record:
+            return (predicted_sentence(record, loose_ranges),)
         raise InputError(
             "the record has neither 'predicates', as `qanom parse` writes, "
             "nor 'sentenceTokens', as the QA-SRL Bank has"

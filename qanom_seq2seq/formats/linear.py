@@ -7,13 +7,55 @@ The target has each answer, from left to right, with its question. Where an answ
 several times, one bar means those nearest to the predicate, two bars the next nearest, and so on.
 """
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from qanom_seq2seq.scheme import Predicate, Question, Span, VerbForms
+from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.scheme import QA, Answer, Predicate, Question, Span, VerbForms, parse_question
+from qanom_seq2seq.scheme.question import NO_ROLE
 from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.text.plain_words import plain_word, without_shouting
 
 BAR = "|"
+_ARGUMENT = re.compile(r"(?=.)([^|]*)([|\s]*)([^?|]*\??)", re.DOTALL)
+
+
+def linearize(tokens: Sequence[str], predicate: Predicate) -> tuple[str, str]:
+    """The source and the target."""
+    words = spelled(tokens)
+    return " ".join(source(words, predicate)), " ".join(target(words, predicate))
+
+
+def read_target(
+    text: str, tokens: Sequence[str], predicate: Predicate, keep_faults: bool = False
+) -> Predicate:
+    """The predicate with the questions and answers of a target.
+
+    A fault is an error, unless it is kept for a scorer to charge: an answer that the sentence lacks
+    then lies past its end, and a question outside the grammar has the role "ungrammatical".
+    """
+    words, forms = spelled(tokens), verb_forms(predicate.verb_form)
+    answers: dict[tuple[Question, str], list[Answer]] = {}
+    for past_end, (answer, bars, asked) in enumerate(_ARGUMENT.findall(text.strip()), len(words)):
+        spans = occurrences(words, answer, predicate.index)
+        if not keep_faults and not asked.endswith("?"):
+            raise InputError(f"the target is cut off, or lacks a question, at {answer.strip()!r}")
+        if not keep_faults and not spans:
+            raise InputError(f"the answer {answer.strip()!r} is not in the sentence")
+        *_, span = spans[: max(1, bars.count(BAR))] or [Span(past_end, past_end + 1)]
+        answers.setdefault(_read_question(asked, forms, keep_faults), []).append(Answer(span))
+    return replace(predicate, qas=tuple(QA(*key, tuple(own)) for key, own in answers.items()))
+
+
+def _read_question(text: str, forms: VerbForms, keep_faults: bool) -> tuple[Question, str]:
+    try:
+        question = parse_question(text, forms)
+    except InputError:
+        if keep_faults:
+            return Question(NO_ROLE), text
+        raise
+    return question, question.render(forms)
 
 
 def spelled(tokens: Sequence[str]) -> list[str]:

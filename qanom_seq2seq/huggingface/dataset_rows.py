@@ -8,6 +8,7 @@ from datasets import Features, List, Value
 
 from qanom_seq2seq.corpora.qasrl import domain
 from qanom_seq2seq.formats.arrow_types import predicates_type
+from qanom_seq2seq.formats.linear import linearize
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import QA, Document, Predicate, Sentence
 from qanom_seq2seq.scheme.output import predicate_dicts
@@ -32,6 +33,7 @@ _CANDIDATE = {
     name: _PREDICATES.feature[name]
     for name in ("predicate_idx", "predicate", "verb_form", "is_verbal", "qas")
 }
+_LINEAR = {"source": _TEXT, "target": _TEXT}
 _QA_ROW = {
     "sentence": _TEXT,
     "sent_id": _TEXT,
@@ -64,8 +66,9 @@ def _sentence_rows(sentence: Sentence) -> Iterator[Json]:
 
 def _candidate_rows(sentence: Sentence) -> Iterator[Json]:
     [row] = _sentence_rows(sentence)
-    for predicate in row.pop("predicates"):
-        yield row | {column: predicate[column] for column in _CANDIDATE}
+    for predicate, shown in zip(sentence.predicates, row.pop("predicates"), strict=True):
+        strings = zip(_LINEAR, linearize(sentence.tokens, predicate), strict=True)
+        yield row | {column: shown[column] for column in _CANDIDATE} | dict(strings)
 
 
 def _qa_rows(sentence: Sentence) -> Iterator[Json]:
@@ -107,7 +110,9 @@ def _verb_as_written(predicate: Predicate, qa: QA) -> str:
 
 
 LAYOUTS = {
-    "default": Layout("A row a candidate", Features(_SENTENCE | _CANDIDATE), _candidate_rows),
+    "default": Layout(
+        "A row a candidate", Features(_SENTENCE | _CANDIDATE | _LINEAR), _candidate_rows
+    ),
     "sentences": Layout(
         "A row a sentence", Features(_SENTENCE | {"predicates": _PREDICATES}), _sentence_rows
     ),

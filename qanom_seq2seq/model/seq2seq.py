@@ -23,13 +23,13 @@ class Vocabulary:
     """The pieces that T5's own tokenizer gives, word by word. A huge word keeps only its first."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
-        self.end, self.question_mark = tokenizer.encode("").ids[-1], tokenizer.token_to_id("?")
-        unknown = [tokenizer.token_to_id("<unk>")]
+        self.question_mark, self.end = tokenizer.encode("something?").ids[-2:]
+        blank = tokenizer.encode("_", add_special_tokens=False).ids
 
         @lru_cache(maxsize=100_000)
         def pieces(word: str) -> tuple[int, ...]:
             ids = tokenizer.encode(word, add_special_tokens=False).ids
-            return tuple(ids[:_WORD_PIECES] or unknown)
+            return tuple(ids[:_WORD_PIECES] or blank)
 
         self.pieces = pieces
 
@@ -48,9 +48,10 @@ def load_t5(config: GeneratorConfig) -> Any:
 
 
 class Seq2Seq(nn.Module):
-    def __init__(self, config: GeneratorConfig, dropout: float = 0.0) -> None:
+    def __init__(self, config: GeneratorConfig, dropout: float = 0.0, base: Any = None) -> None:
+        """`base` is what `load_t5` gives. Its layers are shared, not copied."""
         super().__init__()
-        pretrained = load_t5(config)
+        pretrained = base or load_t5(config)
         self.config = config
         self.vocabulary = Vocabulary(hub.load_tokenizer(config))
         self.backbone = T5(pretrained, dropout)

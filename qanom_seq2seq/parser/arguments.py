@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.model.generators import AnyGenerator
 from qanom_seq2seq.model.seq2seq import Seq2Seq
 from qanom_seq2seq.parser import answers
@@ -14,10 +15,12 @@ from qanom_seq2seq.parser.writing import write
 from qanom_seq2seq.scheme import Predicate, Sentence
 
 
-def ask(generator: AnyGenerator, queries: Sequence[Query], batch_size: int) -> list[list[Argument]]:
+def ask(
+    generator: AnyGenerator, queries: Sequence[Query], batch_size: int, beams: int = 1
+) -> list[list[Argument]]:
     """Each query's answers, left to right, each with its question."""
     if isinstance(generator, Seq2Seq):
-        return write(generator, queries, batch_size)
+        return write(generator, queries, batch_size, beams)
     return point(generator, queries, batch_size)
 
 
@@ -25,12 +28,20 @@ def generate(
     generator: AnyGenerator, sentences: Sequence[Sentence], options: Options
 ) -> list[Sentence]:
     config = generator.config
+    _check(config.kind, options)
     threshold = config.threshold if options.answer_threshold is None else options.answer_threshold
     queries = [
         query._replace(score=partial(config.score, pos=query.predicate.pos), threshold=threshold)
         for query in verbal_queries(sentences)
     ]
-    return with_arguments(sentences, ask(generator, queries, options.batch_size))
+    return with_arguments(sentences, ask(generator, queries, options.batch_size, options.beams))
+
+
+def _check(kind: str, options: Options) -> None:
+    if kind == "seq2seq" and options.context:
+        raise InputError("context needs the pointing generator; seq2seq reads only one sentence")
+    if kind != "seq2seq" and options.beams > 1:
+        raise InputError('beams needs the seq2seq generator, as in variant="seq2seq"')
 
 
 def verbal_queries(sentences: Iterable[Sentence]) -> list[Query]:

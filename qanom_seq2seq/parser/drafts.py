@@ -43,8 +43,9 @@ class Rules:
         self.words, self.index, self.pieces, self.end = words, predicate.index, pieces, end
         self.bar = pieces(linear.BAR)
         self._wording = Wording.of(predicate)
-        self._verb = {name: pieces(form) for name, form in verb_forms(predicate.verb_form).items()}
-        self._fixed: dict[str, Pieces] = {**self._verb, grammar.END: (question_mark,)}  # type: ignore[dict-item]
+        forms = verb_forms(predicate.verb_form).items()
+        self._fixed: dict[str, Pieces] = {name: pieces(form) for name, form in forms}
+        self._fixed[grammar.END] = (question_mark,)
         nearest_first = sorted(range(len(words)), key=lambda i: abs(i - self.index))
         self._starts = [(i, (pieces(words[i]), Place(Span(i, i + 1)))) for i in nearest_first]
 
@@ -70,11 +71,7 @@ class Rules:
 def _arcs(state: grammar.State, wording: Wording) -> list[tuple[str, grammar.State]]:
     arcs = grammar.arcs(state)
     words = wording.narrowed(state, frozenset(arcs))
-    return [(w, after) for w, after in arcs.items() if w in words and _admitted(after, wording)]
-
-
-def _admitted(state: grammar.State, wording: Wording) -> bool:
-    return wording.admits(state.question.role)
+    return [(w, to) for w, to in arcs.items() if w in words and wording.admits(to.question.role)]
 
 
 class Draft:

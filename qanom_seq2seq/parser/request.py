@@ -16,6 +16,7 @@ from qanom_seq2seq.text.tables import plain
 
 MAX_CHARACTERS = 50_000_000
 """The longest single input. Its parse is held in memory whole."""
+MAX_BEAMS = 16
 MAX_CONTEXT = 10
 """More sentences than fit the generator's window."""
 _NOUNS_EXAMPLE = 'a dictionary like {"coup": "overthrow"}'
@@ -40,6 +41,7 @@ class Options:
     copula: bool = False
     events_only: bool = False
     context: int = 0
+    beams: int = 1
     nouns: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The user's own nouns, each with its verb."""
     statements: bool = False
@@ -55,6 +57,8 @@ class Options:
             raise InputError(f"batch_size must be at least 1, not {self.batch_size}")
         if not 0 <= _typed("context", self.context, Integral, "an integer") <= MAX_CONTEXT:
             raise InputError(f"context must be from 0 to {MAX_CONTEXT}, not {self.context}")
+        if not 1 <= _typed("beams", self.beams, Integral, "an integer") <= MAX_BEAMS:
+            raise InputError(f"beams must be from 1 to {MAX_BEAMS}, not {self.beams}")
         for name in (option.name for option in fields(self) if option.type is bool):
             _typed(name, getattr(self, name), bool, "True or False")
         for noun, verb in _typed("nouns", self.nouns, Mapping, _NOUNS_EXAMPLE).items():

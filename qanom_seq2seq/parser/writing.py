@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 from typing import NamedTuple
 
 import torch
 
-from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats import linear
 from qanom_seq2seq.model.batching import map_batches, padded
 from qanom_seq2seq.model.seq2seq import PADDING, Seq2Seq
@@ -42,8 +42,6 @@ def write(
     generator: Seq2Seq, queries: Sequence[Query], batch_size: int, beams: int = 1
 ) -> list[list[Argument]]:
     """Each predicate's answers, left to right."""
-    if any(query.context for query in queries):
-        raise InputError("the seq2seq generator reads one sentence, so it cannot use context")
     prompts = [_prompt(generator, query) for query in queries]
     run = partial(_search, generator, beams)
     drafts = map_batches(run, prompts, lambda prompt: len(prompt.pieces), batch_size)
@@ -69,34 +67,33 @@ def _arguments(draft: Draft, query: Query, prompt: _Prompt) -> list[Argument]:
 
 
 def _search(generator: Seq2Seq, width: int, prompts: list[_Prompt]) -> list[Draft]:
+    """Each draft that ends narrows its beam. The likeliest by the piece wins, not the shortest."""
     device = generator.output.device
     cache = generator.read(padded([prompt.pieces for prompt in prompts], PADDING).to(device))
     beams = [_Beam(0, i, i, generator.opening, Draft(p.rules)) for i, p in enumerate(prompts)]
-    best: dict[int, _Beam] = {}
+    ended: list[list[tuple[float, Draft]]] = [[] for _ in prompts]
+    length = 0
     while beams:
         if (rows := [beam.row for beam in beams]) != list(range(len(cache.owners))):
             cache = cache.select(torch.tensor(rows, device=device))
-        going = []
-        for beam in _longer(generator, cache, beams, width):
-            # A score only falls, so a draft that is behind a finished one cannot win.
-            if beam.prompt in best and beam.score <= best[beam.prompt].score:
-                continue
-            if beam.draft.allowed:
-                going.append(beam)
-            else:
-                best[beam.prompt] = beam
-        beams = going
-    return [best[i].draft for i in range(len(prompts))]
+        longer = _longer(generator, cache, beams, [width - len(own) for own in ended])
+        beams, length = [beam for beam in longer if beam.draft.allowed], length + 1
+        for beam in longer:
+            if not beam.draft.allowed:
+                ended[beam.prompt].append((beam.score / length, beam.draft))
+    return [max(own, key=itemgetter(0))[1] for own in ended]
 
 
-def _longer(generator: Seq2Seq, cache: DecoderCache, beams: list[_Beam], width: int) -> list[_Beam]:
+def _longer(
+    generator: Seq2Seq, cache: DecoderCache, beams: list[_Beam], widths: list[int]
+) -> list[_Beam]:
     """For each prompt the best drafts that are one piece longer, best first."""
     device = generator.output.device
     allowed = padded([beam.draft.allowed for beam in beams], PADDING)
     last = torch.tensor([beam.piece for beam in beams], device=device)
     logs = generator.next_pieces(last, cache, allowed.to(device)).cpu()
     logs = logs - END_PENALTY * (allowed == generator.vocabulary.end)
-    logs, choices = logs.topk(min(width, logs.shape[1]))
+    logs, choices = logs.topk(min(max(widths), logs.shape[1]))
     options: dict[int, list[tuple[float, int, int, float]]] = {}
     for row, own in enumerate(zip(allowed.gather(1, choices).tolist(), logs.tolist(), strict=True)):
         options.setdefault(beams[row].prompt, []).extend(
@@ -107,5 +104,5 @@ def _longer(generator: Seq2Seq, cache: DecoderCache, beams: list[_Beam], width: 
     return [
         _Beam(score, prompt, row, piece, beams[row].draft.after(piece, log))
         for prompt, own in options.items()
-        for score, row, piece, log in sorted(own, reverse=True)[:width]
+        for score, row, piece, log in sorted(own, reverse=True)[: widths[prompt]]
     ]

@@ -46,6 +46,14 @@ class Recipe:
     checkpoint_seconds: float = 120
     generator_kind: str = "pointer"
 
+    def with_generator(self, kind: str) -> "Recipe":
+        """The same base model, trained as that kind of generator is."""
+        if kind == self.generator_kind:
+            return self
+        usual = RECIPES["seq2seq" if kind == "seq2seq" else "default"].generator
+        generator = replace(usual, base=self.generator.base)
+        return replace(self, generator=generator, generator_kind=kind)
+
 
 RECIPES = {
     "default": Recipe(

@@ -89,6 +89,9 @@ def test_a_candidate_row(load_own):
         "predicate": "sale",
         "verb_form": "sell",
         "is_verbal": True,
+        "source": "sell : The [ sale ] of the mill by Ada ended the row .",
+        "target": "the mill | What was being sold? mill | What was being sold? "
+        "Ada | Who sold something?",
     }
     assert (who["question"], who["role"], what["role"]) == ("Who sold something?", "R0", "R1")
     assert what["slots"]["inflection"] == "past_participle"

@@ -1,6 +1,7 @@
 """Score a system's output against gold annotation.
 
 Each file may be QANom CSV, QA-SRL Bank JSONL or the JSONL of `qanom parse`, gzipped or not.
+SYSTEM may also be the dataset's rows as JSONL, with what a seq2seq model wrote as "prediction".
 In place of a file, name a split: train, dev or test for QANom, or qasrl-gs:dev, qasrl-bank:test.
 
   qanom evaluate parsed.jsonl dev --end-to-end --bootstrap --by role --html errors.html

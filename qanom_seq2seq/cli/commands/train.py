@@ -11,7 +11,7 @@ from pathlib import Path
 from qanom_seq2seq.cli.input_arguments import add_encoding_argument, chosen_files
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.inputs import ReadOptions
-from qanom_seq2seq.model.config import PARTS, VARIANTS
+from qanom_seq2seq.model.config import GENERATORS, PARTS, VARIANTS
 from qanom_seq2seq.training.recipe import RECIPES, Recipe
 
 _ARCHITECTURE = {
@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--only", choices=PARTS, help="train one part, and copy the other")
     parser.add_argument("--init", metavar="MODEL", help="go on from default, fast or a folder")
     parser.add_argument("--variant", choices=RECIPES, help="whose recipe gives the defaults")
+    parser.add_argument("--generator", choices=GENERATORS, help="its kind (default: pointer)")
     parser.add_argument("--teacher", nargs="+", default=[], metavar="MODEL", help="distil these")
     parser.add_argument("--device", choices=("cpu", "cuda"), help="default: cuda if there is one")
     parser.add_argument("--seed", type=int, default=0)
@@ -92,6 +93,10 @@ def _recipe(args: argparse.Namespace) -> Recipe:
     if args.max_steps is not None and args.max_steps < 1:
         raise InputError(f"--max-steps must be at least 1, not {args.max_steps}")
     recipe = RECIPES[args.variant or (args.init if args.init in VARIANTS else "default")]
+    if args.generator and args.init:
+        raise InputError("--init fixes the architecture, so leave out --generator")
+    if args.generator:
+        recipe = recipe.with_generator(args.generator)
     for part in PARTS:
         options = {name: getattr(args, f"{part}_{name}") for name in _ARCHITECTURE | _SCHEDULE}
         given = {name: value for name, value in options.items() if value is not None}

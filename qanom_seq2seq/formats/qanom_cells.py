@@ -95,7 +95,7 @@ def predicate_cells(sentence: Sentence, predicate: Predicate) -> Iterator[Cells]
 
 
 def _qa(cells: Mapping[str, str]) -> QA:
-    text = cells["question"].strip()
+    text = " ".join(cells["question"].split())
     if not text:
         raise InputError("the row has an answer_range but no question")
     ranges = cells["answer_range"].strip()

@@ -167,6 +167,7 @@ def test_a_spaced_or_empty_token_moves_no_index():
         {"qasrl_id": "\ufeffAnnotations\n\nSent ID", "is_verbal": "Is Verbal"},
         {",who,,,,something,,,": ",Who,_,_,_,something,_,_,"},
         {",wh,": ",question_word,"},
+        {"What was approved": "What\xa0was  approved"},
         {"model,True,approve,What": " model ,True,approve,What"},
         {"é surprised the owners .,9": "e\u0301 surprised the owners .,9"},
     ],

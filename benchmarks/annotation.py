@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.scheme import Predicate, Sentence, parse_question
 from qanom_seq2seq.text.inflection import verb_forms
-from qanom_seq2seq.web.annotation.desk import Desk
+from qanom_seq2seq.web.annotation.actions import Actions
 from qanom_seq2seq.web.annotation.items import Plan, add_items
 from qanom_seq2seq.web.annotation.labels import Draft, TypedQA
 from qanom_seq2seq.web.annotation.project import Project
@@ -34,11 +34,11 @@ def time_project(path, size):
     words = ("The", "council", "'s", "approval", "of", "plan")
     sentences = [Sentence((*words, str(n)), (Predicate(3, "approve"),)) for n in range(size)]
     add_items(Project(path, create=True), sentences, Plan(annotators=2))
-    desk = Desk(Project(path), "ada")
+    ada = Actions(Project(path), "ada")
     draft = Draft("approve", True, [TypedQA("Who approved something?", [(0, 2)])])
-    opening = milliseconds(lambda _: Desk(Project(path), "ada").open("generate"))
-    saving = milliseconds(lambda turn: desk.save("generate", turn, 0, draft))
-    paging = milliseconds(lambda turn: desk.open("generate", turn))
+    opening = milliseconds(lambda _: Actions(Project(path), "ada").open("generate"))
+    saving = milliseconds(lambda number: ada.save("generate", number, 0, draft))
+    paging = milliseconds(lambda turn: ada.open("generate", turn))
     print(f"{size:,} items: open {opening:.1f} ms, save {saving:.1f} ms, page {paging:.1f} ms")
 
 

@@ -20,7 +20,7 @@ from qanom_seq2seq.cli.model_arguments import add_model_arguments, load_parser
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.escaping import one_line
 from qanom_seq2seq.web import serving
-from qanom_seq2seq.web.annotation import people
+from qanom_seq2seq.web.annotation import claims, people
 from qanom_seq2seq.web.annotation.project import Project
 
 
@@ -57,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add_model_arguments(subparser)
 
     action("status", _status)
+    action("release", _release).add_argument("names", nargs="+", metavar="NAME")
     export = action("export", _export).add_argument
     export("output", type=Path, metavar="OUT", help="a .csv or .jsonl file")
     export("--only", choices=("training", "evaluation"), help="needed if the project has both")
@@ -125,26 +126,41 @@ def _refresh(args: argparse.Namespace) -> None:
 
 def _status(args: argparse.Namespace) -> None:
     """show how much is done, and by whom"""
-    from qanom_seq2seq.web.annotation.tasks import Stage, progress
+    from qanom_seq2seq.web.annotation.progress import progress
 
     with Project(args.project).reading() as db:
-        stages = [progress(db, stage) for stage in get_args(Stage)]
+        stages = [progress(db, stage) for stage in get_args(claims.Stage)]
     for title, stage in zip(("Annotation", "Consolidation"), stages, strict=True):
-        print(f"{title}: {sum(stage.saved.values()):,} done, {stage.left:,} left")
-        for name in sorted({*stage.saved, *stage.skipped}):
-            done, skipped = stage.saved.get(name, 0), stage.skipped.get(name, 0)
-            print(f"  {name}: {done:,} done, {skipped:,} skipped")
+        print(f"{title}: {stage.saved.total():,} done, {stage.left:,} left")
+        for name in sorted({*stage.saved, *stage.skipped, *stage.held}):
+            done, skipped, held = stage.saved[name], stage.skipped[name], stage.held[name]
+            print(f"  {name}: {done:,} done, {skipped:,} skipped, {held:,} started")
+
+
+def _release(args: argparse.Namespace) -> None:
+    """give others the items that people have started and not saved"""
+    with Project(args.project).writing() as db:
+        count = sum(claims.release_all(db, people.check_name(name)) for name in args.names)
+    print(f"Items released: {count:,}.")
 
 
 def _export(args: argparse.Namespace) -> None:
     """write the finished items as QANom CSV or QA-SRL Bank JSONL"""
     from qanom_seq2seq.web.annotation.export import export
+    from qanom_seq2seq.web.annotation.progress import unfinished_items
     from qanom_seq2seq.web.annotation.results import to_export
 
     annotator = None if args.annotator is None else people.check_name(args.annotator)
-    sentences = to_export(Project(args.project), args.only, annotator)
+    project = Project(args.project)
+    sentences = to_export(project, args.only, annotator)
     export(sentences, args.output, args.overwrite)
     print(f"Items written to {args.output}: {sum(len(s.predicates) for s in sentences):,}.")
+    with project.reading() as db:
+        unfinished = unfinished_items(db)
+    for (purpose, stage), count in unfinished.items():
+        if annotator is None and args.only in (None, purpose):
+            lacks = "labelled" if stage == "generate" else "consolidated"
+            print(f"Left out, {purpose} items still to be {lacks}: {count:,}.")
 
 
 def _login(args: argparse.Namespace) -> None:

@@ -1,37 +1,49 @@
-"""The Gradio app. The scripts in `static/` draw its tabs, and call one server function."""
+"""The Gradio app. The scripts in `static/` draw its tabs, and post what people do to one route."""
 
 from collections.abc import Sequence
-from functools import partial
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Literal
 
 import gradio as gr
 from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
 
 from qanom_seq2seq.errors import InputError, QanomError
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.web import serving
-from qanom_seq2seq.web.annotation import people
-from qanom_seq2seq.web.annotation.desk import Desk
-from qanom_seq2seq.web.annotation.guard import Guard, is_loopback
+from qanom_seq2seq.web.annotation.actions import Actions
 from qanom_seq2seq.web.annotation.project import Project
+from qanom_seq2seq.web.annotation.request_filter import RequestFilter, is_loopback
+from qanom_seq2seq.web.annotation.sessions import IdentityError, Sessions
 
-_EDITOR = ("common", "question_box", "answer_picker", "comparison", "label_form", "editor")
+_COMMON = ("elements", "input_queue", "server", "identity")
+_FORM = ("question_box", "answer_picker", "comparison", "decision", "label_form")
+_EDITOR = (*_COMMON, *_FORM, "drafts", "versions", "overview", "keys", "editor")
 _TABS = {
     "Annotate": (_EDITOR, "new Editor(root, 'generate')"),
     "Consolidate": (_EDITOR, "new Editor(root, 'consolidate')"),
-    "Agreement": (("common", "agreement"), "showAgreement(root)"),
+    "Agreement": ((*_COMMON, "agreement"), "showAgreement(root)"),
 }
 
 
+class Identity(BaseModel):
+    project: str
+    person: str
+    is_login: bool = False
+
+
 class Call(BaseModel):
-    action: Literal["open", "save", "skip", "complete", "respell", "agreement"]
+    action: Literal["open", "start", "save", "skip", "leave", "complete", "reword", "agreement"]
     arguments: Json
     name: str | None = None
     """Who the person says they are. It counts only where there are no logins."""
+    identity: Identity | None = None
+    """Whose work the page is showing. Whatever changes a task must say so."""
 
 
 def start(
@@ -41,44 +53,63 @@ def start(
     gold: Sequence[Sentence] | None = None,
 ) -> tuple[gr.Blocks, str]:
     """Serve a project in the background. Returns the app and its address."""
-    has_logins = bool(people.logins(project))
-    if not has_logins and not is_loopback(host):
+    sessions = Sessions(project)
+    if not sessions.has_logins and not is_loopback(host):
         raise InputError(
             f"listening on {host} requires logins: run `qanom annotate {project.path} login NAME` "
             "for each person"
         )
-    app = _build(project, gold, has_logins)
+    project.upgrade()
+
+    async def call(request: Request) -> JSONResponse:
+        body, login = await request.body(), await request.app.get_current_user(request)
+        return JSONResponse(await run_in_threadpool(_answer, body, login, sessions, gold))
+
+    app = _build()
     url = serving.start(
         app,
         host,
         port,
-        auth=partial(people.is_password, project) if has_logins else None,
+        auth=sessions.log_in if sessions.has_logins else None,
         css=_static("style.css"),
-        app_kwargs={"middleware": [Middleware(Guard, has_logins=has_logins)]},
+        app_kwargs={
+            "middleware": [Middleware(RequestFilter, has_logins=sessions.has_logins)],
+            "routes": [Route("/action", call, methods=["POST"])],
+        },
     )
+    sessions.tokens = app.app.tokens
     return app, url
 
 
-def _build(project: Project, gold: Sequence[Sentence] | None, has_logins: bool) -> gr.Blocks:
-    def answer(message: Any, login: str | None) -> Json:
-        sent = Call.model_validate(message)
-        try:
-            person = _identify(project, login, has_logins) or people.check_name(sent.name or "")
-        except InputError as error:
-            return {"error": str(error), "needs_name": True}
-        return {"result": getattr(Desk(project, person, gold), sent.action)(**sent.arguments)}
+def _answer(
+    body: bytes, login: str | None, sessions: Sessions, gold: Sequence[Sentence] | None
+) -> Json:
+    try:
+        sent = Call.model_validate_json(body)
+        person = sessions.person(login, sent.name)
+        identity = Identity(project=sessions.project.id(), person=person, is_login=bool(login))
+        if sent.identity or sent.action in ("start", "save", "skip", "leave"):
+            _check_identity(sent.identity, identity)
+        act = getattr(Actions(sessions.project, identity.person, gold), sent.action)
+        return {"result": {**act(**sent.arguments), "identity": identity.model_dump()}}
+    except IdentityError as error:
+        return {"error": str(error), "needs": error.needs}
+    except QanomError as error:
+        return {"error": str(error)}
+    except ValidationError as error:
+        problem = error.errors()[0]
+        return {"error": f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"}
 
-    async def call(message: Any, request: gr.Request) -> Json:
-        # Server functions get the bare request, without the `username` that events get.
-        login = await request.app.get_current_user(request)
-        try:
-            return await run_in_threadpool(answer, message, login)
-        except QanomError as error:
-            return {"error": str(error)}
-        except ValidationError as error:
-            problem = error.errors()[0]
-            return {"error": f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"}
 
+def _check_identity(shown: Identity | None, actual: Identity) -> None:
+    if shown is None or shown.project != actual.project:
+        raise IdentityError("this page was opened on another project", "change")
+    if shown.person != actual.person:
+        message = f"this page is {shown.person}'s, and the browser is now {actual.person}'s"
+        raise IdentityError(message, "change")
+
+
+def _build() -> gr.Blocks:
     with gr.Blocks(title="QANom annotation", analytics_enabled=False) as app:
         for label, (scripts, statement) in _TABS.items():
             sources = [_static(f"{script}.js") for script in scripts]
@@ -87,23 +118,9 @@ def _build(project: Project, gold: Sequence[Sentence] | None, has_logins: bool) 
                 gr.HTML(
                     html_template=f'<div class="qanom" id="{label.lower()}"></div>',
                     js_on_load="\n".join([*sources, root, statement]),
-                    server_functions=[call],
                     apply_default_css=False,
                 )
     return app
-
-
-def _identify(project: Project, login: str | None, has_logins: bool) -> str | None:
-    """Who is logged in, or None without logins. They can change while the project is served."""
-    logins = people.logins(project)
-    if not logins and not has_logins:
-        return None
-    if login is None:
-        raise QanomError("this project now has logins: restart `qanom annotate`")
-    person = people.check_name(login)
-    if not logins.get(person):
-        raise QanomError("your login has been revoked")
-    return person
 
 
 def _static(name: str) -> str:

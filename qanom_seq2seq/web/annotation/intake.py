@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from qanom_seq2seq.errors import InputError, InputTypeError
 from qanom_seq2seq.formats.inputs import Record
 from qanom_seq2seq.parser.request import Options, prepare
-from qanom_seq2seq.scheme import Sentence
+from qanom_seq2seq.scheme import Predicate, Sentence
+from qanom_seq2seq.text.inflection import verb_lemma
+from qanom_seq2seq.text.lexicon import verb_for_noun
 from qanom_seq2seq.web.annotation import items
 from qanom_seq2seq.web.annotation.items import Plan
 from qanom_seq2seq.web.annotation.project import Project
@@ -124,7 +126,16 @@ def _with_candidates(
         elif needs_labels:
             sentence = _with_verdicts(sentence, next(detected))
         sentences.append(sentence)
-    return parser().generate(sentences) if needs_labels and sentences else sentences
+    if needs_labels and sentences:
+        return parser().generate(sentences)
+    return [replace(s, predicates=tuple(_with_verb(p, s) for p in s.predicates)) for s in sentences]
+
+
+def _with_verb(candidate: Predicate, sentence: Sentence) -> Predicate:
+    """Where neither the record nor the model gave a verb, the lexicon's first."""
+    word = sentence.tokens[candidate.index]
+    listed = verb_for_noun(word) if candidate.pos == "noun" else None
+    return replace(candidate, verb_form=candidate.verb_form or listed or verb_lemma(word))
 
 
 def _with_verdicts(given: Sentence, detected: Sentence) -> Sentence:

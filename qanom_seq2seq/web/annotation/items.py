@@ -12,7 +12,8 @@ from qanom_seq2seq.web.annotation.project import Database, Project
 
 MAX_ANNOTATORS = 50
 _IS_UNTOUCHED = """annotators = 1
-    AND NOT EXISTS (SELECT 1 FROM tasks WHERE item = items.id AND status != 'open')"""
+    AND NOT EXISTS (SELECT 1 FROM tasks WHERE item = items.id AND status != 'open')
+    AND NOT EXISTS (SELECT 1 FROM claims WHERE item = items.id)"""
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,13 @@ from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.scheme import QA, Answer, Predicate, Question, Span, parse_question
-from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.scheme import QA, Answer, Modality, Predicate, Question, Span, parse_question
+from qanom_seq2seq.scheme.stance import Stance
+from qanom_seq2seq.text.inflection import verb_forms, verb_lemma
+from qanom_seq2seq.text.lexicon import is_known_verb, verb_for_noun
 
-_VERB = re.compile(r"(?=.{1,50}\Z)[^\W\d_]+([-'][^\W\d_]+)*")
+_VERB = re.compile(r"(?=.{1,50}\Z)[^\W\d_]+([-'][^\W\d_]+)*( [^\W\d_]+){0,2}")
+_STATED = ("is_negated", "modality", "is_event")
 
 
 @dataclass
@@ -26,11 +29,19 @@ class Draft:
     verb: str
     is_verbal: bool
     qas: list[TypedQA]
+    is_negated: bool | None = None
+    modality: Modality | None = None
+    is_event: bool | None = None
 
     @classmethod
     def of(cls, predicate: Predicate) -> "Draft":
+        """Where the label is silent, its questions speak, or else it is a plain, actual event."""
         qas = [TypedQA(qa.text, [answer.span for answer in qa.answers]) for qa in predicate.qas]
-        return cls(predicate.verb_form, predicate.is_verbal, qas)
+        is_negated, modality = Stance.of(predicate)
+        if not qas:
+            is_negated, modality = bool(is_negated), modality or "actual"
+        is_event = predicate.is_event is not False
+        return cls(predicate.verb_form, predicate.is_verbal, qas, is_negated, modality, is_event)
 
     def checked(self, candidate: Predicate, tokens: Sequence[str]) -> Predicate:
         """The candidate with this label, or an error that says which rule the label breaks."""
@@ -43,19 +54,30 @@ class Draft:
             if not qa.answers:
                 raise InputError(f"{qa.question!r} has no answer")
             question = parse_question(qa.question, forms)
+            if not Stance(self.is_negated, self.modality).admits(question):
+                raise InputError(f"{qa.question!r} differs from its item in negation or modality")
             spans.setdefault(question, []).extend(Span(*answer) for answer in qa.answers)
         _check_answers([span for group in spans.values() for span in group], tokens)
         qas = tuple(
             QA(question, question.render(forms), tuple(map(Answer, sorted(group))))
             for question, group in spans.items()
         )
-        return replace(candidate, verb_form=verb, is_verbal=True, qas=qas)
+        stated = {name: getattr(self, name) for name in _STATED}
+        return replace(candidate, verb_form=verb, is_verbal=True, qas=qas, **stated)
 
 
 def check_verb(typed: str) -> str:
-    verb = typed.strip().lower()
+    """A verb's base form, with any particle. It may be new, but not a known word's other form."""
+    verb = " ".join(typed.lower().split()).removeprefix("to ")
     if not _VERB.fullmatch(verb):
-        raise InputError(f"{typed!r} is not a verb; give one word in its base form, like 'destroy'")
+        raise InputError(f"“{typed}” is not a verb; give a base form, like “sell” or “call off”")
+    head, space, particle = verb.partition(" ")
+    if not is_known_verb(head):
+        lemma = verb_lemma(head)
+        stem = lemma if lemma != head and is_known_verb(lemma) else verb_for_noun(head) or lemma
+        if stem != head:
+            meant = stem + space + particle
+            raise InputError(f"“{verb}” is not a verb's base form; did you mean “{meant}”?")
     return verb
 
 
@@ -73,7 +95,8 @@ def dump_label(predicate: Predicate) -> str:
         {"question": qa.text, "slots": asdict(qa.question), "answers": [a.span for a in qa.answers]}
         for qa in predicate.qas
     ]
-    return json.dumps({"verb": predicate.verb_form, "is_verbal": predicate.is_verbal, "qas": qas})
+    label = {"verb": predicate.verb_form, "is_verbal": predicate.is_verbal, "qas": qas}
+    return json.dumps(label | {name: getattr(predicate, name) for name in _STATED})
 
 
 def load_label(stored: str, candidate: Predicate) -> Predicate:
@@ -82,4 +105,7 @@ def load_label(stored: str, candidate: Predicate) -> Predicate:
         QA(Question(**qa["slots"]), qa["question"], tuple(Answer(Span(*a)) for a in qa["answers"]))
         for qa in label["qas"]
     )
-    return replace(candidate, verb_form=label["verb"], is_verbal=label["is_verbal"], qas=qas)
+    stated = {name: label.get(name) for name in _STATED}
+    return replace(
+        candidate, verb_form=label["verb"], is_verbal=label["is_verbal"], qas=qas, **stated
+    )

@@ -5,6 +5,7 @@ import secrets
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.fields import one_spelling
+from qanom_seq2seq.web.annotation import claims
 from qanom_seq2seq.web.annotation.project import Project
 
 MAX_NAME_LENGTH = 80
@@ -32,6 +33,7 @@ def revoke_login(project: Project, name: str) -> None:
         query = "UPDATE logins SET password_sha256 = NULL WHERE person = ?"
         if not db.execute(query, (check_name(name),)).rowcount:
             raise InputError(f"{name!r} has no login")
+        claims.release_all(db, check_name(name))
 
 
 def logins(project: Project) -> dict[str, str | None]:
@@ -40,12 +42,14 @@ def logins(project: Project) -> dict[str, str | None]:
         return dict(db.execute("SELECT person, password_sha256 FROM logins"))
 
 
-def is_password(project: Project, name: str, password: str) -> bool:
+def verified_hash(project: Project, name: str, password: str) -> str | None:
+    """The password's hash, if it is this person's password."""
     try:
         expected = logins(project).get(check_name(name))
     except InputError:
-        return False
-    return expected is not None and secrets.compare_digest(expected, _hash(password.strip()))
+        return None
+    is_right = expected and secrets.compare_digest(expected, _hash(password.strip()))
+    return expected if is_right else None
 
 
 def _hash(password: str) -> str:

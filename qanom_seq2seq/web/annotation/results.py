@@ -28,6 +28,8 @@ class Saved:
     stage: str
     person: str
     label: Predicate
+    is_surplus: bool
+    is_graded: bool
 
 
 def saved_labels(project: Project) -> list[Saved]:
@@ -35,7 +37,7 @@ def saved_labels(project: Project) -> list[Saved]:
     with project.reading() as db:
         rows = db.execute(
             """SELECT name, tokens, item, token, verb, pos, annotators, stage, person, label,
-                prefill IS NOT NULL AS prefilled
+                prefill IS NOT NULL AS prefilled, status, is_graded
             FROM tasks JOIN revisions ON revisions.id = revision
             JOIN items ON items.id = item JOIN sentences ON sentences.id = sentence
             ORDER BY sentence, token, tasks.id"""
@@ -50,7 +52,18 @@ def saved_labels(project: Project) -> list[Saved]:
             )
             purpose: Purpose = "evaluation" if row["annotators"] > 1 else "training"
             label = load_label(row["label"], candidate)
-            saved.append(Saved(sentence, row["item"], purpose, row["stage"], row["person"], label))
+            saved.append(
+                Saved(
+                    sentence,
+                    row["item"],
+                    purpose,
+                    row["stage"],
+                    row["person"],
+                    label,
+                    row["status"] == "surplus",
+                    bool(row["is_graded"]),
+                )
+            )
     return saved
 
 
@@ -64,13 +77,10 @@ def by_annotator(saved: Iterable[Saved]) -> dict[str, list[Sentence]]:
 
 
 def final(saved: Iterable[Saved], purpose: Purpose) -> list[Sentence]:
-    """The finished items: training ones as labelled, and evaluation ones as consolidated.
-
-    If a person came back to an item that another had taken over, the other's label is the one.
-    """
+    """The finished items: training ones as labelled, and evaluation ones as consolidated."""
     stage = "consolidate" if purpose == "evaluation" else "generate"
-    chosen = {one.item: one for one in saved if (one.purpose, one.stage) == (purpose, stage)}
-    return _sentences(chosen.values())
+    chosen = (one for one in saved if (one.purpose, one.stage) == (purpose, stage))
+    return _sentences(one for one in chosen if not one.is_surplus)
 
 
 def to_export(project: Project, purpose: Purpose | None, annotator: str | None) -> list[Sentence]:

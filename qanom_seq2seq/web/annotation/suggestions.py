@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from qanom_seq2seq.scheme import Question, VerbForms, complete_question, is_grammatical
 from qanom_seq2seq.scheme.grammar import END, PREPOSITIONS
 from qanom_seq2seq.scheme.question import ADJUNCT_WH
+from qanom_seq2seq.scheme.stance import Stance
 
 MAX_QUESTIONS = 12
 _FIRST = Question("who", obj="something")
+_NO_STANCE = Stance()
 
 
 @dataclass(frozen=True)
@@ -20,12 +22,19 @@ class Offer:
     """What was typed, with its last word finished or one word more."""
 
 
-def offer(typed: str, forms: VerbForms, asked: Sequence[Question], tokens: Sequence[str]) -> Offer:
+def offer(
+    typed: str,
+    forms: VerbForms,
+    asked: Sequence[Question],
+    tokens: Sequence[str],
+    stance: Stance = _NO_STANCE,
+) -> Offer:
     start = re.sub(r"\s+", " ", typed.lstrip().lower())
     # If the last word is whole, it may be followed by another or grow into one: "to", "toward".
     steps = complete_question(typed, forms) + complete_question(typed + " ", forms)
     steps = sorted(dict.fromkeys(steps), key=lambda step: step.lower() != start)
-    suggested = [question.render(forms) for question in suggest(asked, tokens)]
+    tokens = [token for token in tokens if token.lower() not in forms["stem"].split()]
+    suggested = [stance.reword(question).render(forms) for question in suggest(asked, tokens)]
     endings = [end for step in steps for end in complete_question(step + END, forms)]
     questions = [
         *complete_question(typed.rstrip(f" {END}") + END, forms),

@@ -1,8 +1,8 @@
-"""Who works on what: handing out tasks, skipping them and saving them.
+"""One person's part in one item: reading it, skipping it and saving it.
 
 An item starts with one open task for each annotator it needs, and gains a consolidation task when
-several have saved. A task goes to one person and stays theirs. If they skip it, a new open task
-takes its place, and they can still come back to it.
+several have saved. A task becomes a person's when they save or skip it. If they skip it, a new open
+task takes its place, and they can come back to the item until others have finished it.
 
 Each function runs within the caller's transaction, in a time that does not grow with the project.
 """
@@ -10,86 +10,88 @@ Each function runs within the caller's transaction, in a time that does not grow
 import json
 import time
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import Predicate
+from qanom_seq2seq.web.annotation import claims
+from qanom_seq2seq.web.annotation.claims import Place, Stage
 from qanom_seq2seq.web.annotation.labels import Draft, dump_label, load_label
 from qanom_seq2seq.web.annotation.project import Database
 
-Stage = Literal["generate", "consolidate"]
-ABANDONED_SECONDS = 2 * 60 * 60
 LAST = 1.0
 """The priority of tasks opened while people work. It puts them after everyone's bookmark."""
 
-# Nobody labels an item twice, and a consolidator has had no part in it, apart from skipping it.
-# A "+" makes SQLite search the item's few tasks, rather than the person's many.
-_IS_ELIGIBLE = """NOT EXISTS (
-    SELECT 1 FROM tasks AS mine
-    WHERE mine.item = tasks.item AND +mine.person = :person
-    AND (mine.stage = :stage OR mine.status != 'skipped'))"""
+
+class RefusedError(InputError):
+    """The item changed, or closed, after the editor loaded it."""
 
 
-class ConflictError(InputError):
-    """The task changed after the editor loaded it."""
+class Revision(NamedTuple):
+    saved_at: float
+    label: Predicate
 
 
 @dataclass(frozen=True)
 class Task:
-    id: int
-    item: int
-    stage: Stage
-    person: str
-    status: Literal["held", "skipped", "saved"]
-    turn: int
+    place: Place
+    id: int | None
+    """None, as `turn` is, while the task is open."""
+    turn: int | None
+    status: Literal["open", "skipped", "saved", "surplus"]
     version: int
+    """The latest revision of any label that the task shows."""
+    is_graded: bool
     tokens: tuple[str, ...]
     candidate: Predicate
     prefill: Predicate | None
-    label: Predicate | None
+    revisions: tuple[Revision, ...]
+    sources: dict[str, Predicate]
+    """In consolidation, the annotators' labels."""
+
+    @property
+    def label(self) -> Predicate | None:
+        return self.revisions[-1].label if self.revisions else None
 
 
-def get_task(db: Database, stage: Stage, person: str, turn: int) -> Task:
-    """One of a person's own tasks. There is no way to name anyone else's."""
+def get_task(db: Database, place: Place) -> Task:
+    """A person's own task, or an open one. Only a consolidator sees anyone else's label."""
     row = db.execute(
-        """SELECT tasks.*, tokens, token, verb, pos, prefill, label
-        FROM tasks JOIN items ON items.id = item JOIN sentences ON sentences.id = sentence
-        LEFT JOIN revisions ON revisions.id = revision
-        WHERE (stage, person, turn) = (?, ?, ?)""",
-        (stage, person, turn),
+        """SELECT tasks.*, tokens, token, verb, pos, prefill
+        FROM items JOIN sentences ON sentences.id = sentence
+        LEFT JOIN tasks ON (item, stage, person) = (items.id, :stage, :person)
+        WHERE items.id = :item""",
+        place._asdict(),
     ).fetchone()
-    if row is None:
-        raise InputError(f"{person} has no item {turn}")
+    if row is None or not (row["id"] or place.stage == "generate" or claims.is_eligible(db, place)):
+        raise InputError(f"item {place.item} is not one of {place.person}'s")
     candidate = Predicate(row["token"], row["verb"], row["pos"])
+    query = "SELECT * FROM revisions WHERE task = ? ORDER BY id"
+    saves = db.execute(query, (row["id"],)).fetchall()
+    sources = db.execute(
+        """SELECT revisions.id, person, label FROM tasks JOIN revisions ON revisions.id = revision
+        WHERE item = :item AND stage = 'generate' AND :stage = 'consolidate' ORDER BY tasks.id""",
+        place._asdict(),
+    ).fetchall()
     return Task(
-        **{key: row[key] for key in ("id", "item", "stage", "person", "status", "turn", "version")},
+        place,
+        row["id"],
+        row["turn"],
+        row["status"] or "open",
+        version=max((one["id"] for one in (*saves, *sources)), default=0),
+        is_graded=bool(row["is_graded"]),
         tokens=tuple(json.loads(row["tokens"])),
         candidate=candidate,
         prefill=row["prefill"] and load_label(row["prefill"], candidate),
-        label=row["label"] and load_label(row["label"], candidate),
+        revisions=tuple(Revision(s["saved_at"], load_label(s["label"], candidate)) for s in saves),
+        sources={one["person"]: load_label(one["label"], candidate) for one in sources},
     )
 
 
-def next_task(db: Database, stage: Stage, person: str) -> Task | None:
-    """The task that the person holds, or else a new one, or None if there is none for them."""
-    held = db.execute(
-        """SELECT turn FROM tasks INDEXED BY held_tasks
-        WHERE status = 'held' AND (stage, person) = (?, ?)""",
-        (stage, person),
-    ).fetchone()
-    if held:
-        return get_task(db, stage, person, held["turn"])
-    found = _find_open(db, stage, person)
-    if found is None and _reopen_abandoned(db, stage, person):
-        found = _find_open(db, stage, person)
-    if found is None:
-        return None
-    turn = last_turn(db, stage, person) + 1
-    db.execute(
-        "UPDATE tasks SET status = 'held', person = ?, turn = ?, held_since = ? WHERE id = ?",
-        (person, turn, time.time(), found),
-    )
-    return get_task(db, stage, person, turn)
+def item_of_turn(db: Database, stage: Stage, person: str, turn: int) -> int | None:
+    query = "SELECT item FROM tasks WHERE (stage, person, turn) = (?, ?, ?)"
+    row = db.execute(query, (stage, person, turn)).fetchone()
+    return row and row["item"]
 
 
 def last_turn(db: Database, stage: Stage, person: str) -> int:
@@ -97,48 +99,26 @@ def last_turn(db: Database, stage: Stage, person: str) -> int:
     return db.execute(query, (stage, person)).fetchone()[0] or 0
 
 
-def first_skipped(db: Database, stage: Stage, person: str) -> int | None:
-    query = "SELECT min(turn) FROM tasks WHERE status = 'skipped' AND stage = ? AND person = ?"
-    return db.execute(query, (stage, person)).fetchone()[0]
-
-
-def _find_open(db: Database, stage: Stage, person: str) -> int | None:
-    query = "SELECT priority, task FROM bookmarks WHERE (stage, person) = (?, ?)"
-    priority, task = db.execute(query, (stage, person)).fetchone() or (float("-inf"), 0)
-    values = {"stage": stage, "person": person, "priority": priority, "task": task}
-    select = "SELECT priority, id FROM tasks WHERE status = 'open' AND stage = :stage"
-    # SQLite would scan the ties if the two ranges were one comparison of (priority, id).
-    for after in ("priority = :priority AND id > :task", "priority > :priority"):
-        query = f"{select} AND {after} AND {_IS_ELIGIBLE} ORDER BY priority, id LIMIT 1"
-        if found := db.execute(query, values).fetchone():
-            break
-    passed = found or db.execute(f"{select} ORDER BY priority DESC, id DESC", values).fetchone()
-    if passed:
-        db.execute("REPLACE INTO bookmarks VALUES (?, ?, ?, ?)", (stage, person, *passed))
-    return found["id"] if found else None
-
-
-def _reopen_abandoned(db: Database, stage: Stage, person: str) -> bool:
-    """Let a person who has run out of work help with an item that someone left long ago."""
-    abandoned = db.execute(
-        f"""SELECT person, turn FROM tasks
-        WHERE status = 'held' AND stage = :stage AND held_since < :before AND {_IS_ELIGIBLE}""",
-        {"stage": stage, "person": person, "before": time.time() - ABANDONED_SECONDS},
-    ).fetchone()
-    if abandoned:
-        skip(db, get_task(db, stage, *abandoned))
-    return bool(abandoned)
+def why_locked(db: Database, task: Task) -> str | None:
+    """Why a label cannot be saved: it would not be independent, or would not count."""
+    item, stage, _ = task.place
+    if task.is_graded:
+        return "you have seen how this label differs from gold, so it is final"
+    if task.status == "saved":
+        is_final = stage == "generate" and _who_saved(db, item, "consolidate")
+        return "this item has been consolidated, so its labels are final" if is_final else None
+    if not claims.open_tasks(db, task.place):
+        return f"{' and '.join(_who_saved(db, item, stage))} finished this item"
+    holders = claims.held_by(db, task.place)
+    return f"{' and '.join(holders)} started on this item first" if holders else None
 
 
 def skip(db: Database, task: Task) -> None:
-    """Offer a held task's item to the others."""
-    if task.status == "held":
-        db.execute("UPDATE tasks SET status = 'skipped' WHERE id = ?", (task.id,))
-        # Having no part in the item now, the person could consolidate it.
-        db.execute(
-            "DELETE FROM bookmarks WHERE (stage, person) = ('consolidate', ?)", (task.person,)
-        )
-        _settle(db, task.item)
+    """Send an item to the end of the others' queue."""
+    if task.status == "open" and not why_locked(db, task):
+        _take(db, task.place, "skipped")
+        _open(db, task.place.item, task.place.stage)
+    claims.release(db, task.place)
 
 
 def save(db: Database, task: Task, draft: Draft, version: int) -> None:
@@ -147,73 +127,36 @@ def save(db: Database, task: Task, draft: Draft, version: int) -> None:
     if label == task.label:
         return
     if reason := why_locked(db, task):
-        raise InputError(reason)
+        raise RefusedError(reason)
     if version != task.version:
-        raise ConflictError("this item has changed since you opened it")
+        raise RefusedError("this item has changed since you opened it")
+    if task.status == "skipped":
+        db.execute("DELETE FROM tasks WHERE id = ?", (claims.open_tasks(db, task.place)[-1],))
+    id = task.id or _take(db, task.place, "saved")
     revision = db.execute(
         "INSERT INTO revisions (task, saved_at, label) VALUES (?, ?, ?)",
-        (task.id, time.time(), dump_label(label)),
+        (id, time.time(), dump_label(label)),
     ).lastrowid
-    db.execute(
-        "UPDATE tasks SET status = 'saved', revision = ?, version = version + 1 WHERE id = ?",
-        (revision, task.id),
-    )
-    if task.stage == "generate":
-        query = "UPDATE tasks SET version = version + 1 WHERE item = ? AND stage = 'consolidate'"
-        db.execute(query, (task.item,))
-    _settle(db, task.item)
+    db.execute("UPDATE tasks SET status = 'saved', revision = ? WHERE id = ?", (revision, id))
+    claims.fulfil(db, task.place)
+    item, stage, _ = task.place
+    is_complete = task.status != "saved" and not claims.open_tasks(db, task.place)
+    if is_complete and stage == "generate" and len(_who_saved(db, item, stage)) > 1:
+        _open(db, item, "consolidate")
 
 
-def why_locked(db: Database, task: Task) -> str | None:
-    """Why an annotator's label can no longer change: it would not be independent, or not count."""
-    if task.stage == "consolidate":
-        return None
-    locked = db.execute(
-        """SELECT 1 FROM tasks WHERE item = ? AND stage = 'consolidate'
-        AND (status = 'saved' OR +person = ?)""",
-        (task.item, task.person),
-    ).fetchone()
-    return "this item has gone to consolidation, so its labels are final" if locked else None
+def _take(db: Database, place: Place, status: str) -> int:
+    id = claims.open_tasks(db, place)[0]
+    turn = last_turn(db, place.stage, place.person) + 1
+    query = "UPDATE tasks SET status = ?, person = ?, turn = ? WHERE id = ?"
+    db.execute(query, (status, place.person, turn, id))
+    return id
 
 
-def source_labels(db: Database, task: Task) -> dict[str, Predicate]:
-    """The annotators' labels that a consolidation task starts from."""
-    rows = db.execute(
-        """SELECT person, label FROM tasks JOIN revisions ON revisions.id = revision
-        WHERE item = ? AND stage = 'generate' ORDER BY tasks.id""",
-        (task.item,),
-    )
-    return {person: load_label(label, task.candidate) for person, label in rows}
+def _open(db: Database, item: int, stage: Stage) -> None:
+    db.execute("INSERT INTO tasks (item, stage, priority) VALUES (?, ?, ?)", (item, stage, LAST))
 
 
-def _settle(db: Database, item: int) -> None:
-    """Open or withdraw tasks until an item has as many as it needs."""
-    (annotators,) = db.execute("SELECT annotators FROM items WHERE id = ?", (item,)).fetchone()
-    rows = db.execute("SELECT id, stage, status FROM tasks WHERE item = ?", (item,)).fetchall()
-    saved = sum(row["status"] == "saved" for row in rows if row["stage"] == "generate")
-    for stage, needed in ("generate", annotators), ("consolidate", int(1 < annotators <= saved)):
-        active = [row for row in rows if row["stage"] == stage and row["status"] != "skipped"]
-        unclaimed = [row["id"] for row in active if row["status"] == "open"]
-        if len(active) < needed:
-            query = "INSERT INTO tasks (item, stage, priority) VALUES (?, ?, ?)"
-            db.execute(query, (item, stage, LAST))
-        elif len(active) > needed and unclaimed:
-            db.execute("DELETE FROM tasks WHERE id = ?", (unclaimed[-1],))
-
-
-@dataclass(frozen=True)
-class Progress:
-    saved: dict[str, int]
-    """By person."""
-    skipped: dict[str, int]
-    left: int
-
-
-def progress(db: Database, stage: Stage) -> Progress:
-    query = "SELECT status, person, tasks FROM tallies WHERE stage = ? AND tasks"
-    rows = db.execute(query, (stage,)).fetchall()
-    return Progress(
-        saved={person: tasks for status, person, tasks in rows if status == "saved"},
-        skipped={person: tasks for status, person, tasks in rows if status == "skipped"},
-        left=sum(tasks for status, _, tasks in rows if status in ("open", "held")),
-    )
+def _who_saved(db: Database, item: int, stage: Stage) -> list[str]:
+    query = "SELECT person FROM tasks WHERE (item, stage, status) = (?, ?, 'saved') ORDER BY id"
+    return [person for (person,) in db.execute(query, (item, stage))]

@@ -26,13 +26,13 @@ def make_project(tmp_path):
 
 @pytest.fixture
 def label():
-    """Saves a desk's next item, or its nth: verbal with the given questions, or else not verbal."""
+    """Saves a person's next item, or their nth: verbal with the given questions, or not verbal."""
 
-    def save(desk, qas=None, stage="generate", turn=None):
-        task = desk.open(stage, turn)["task"]
+    def save(person, qas=None, stage="generate", turn=None, **stated):
+        task = person.open(stage, turn)["task"]
         typed = [{"question": text, "answers": spans} for text, spans in (qas or {}).items()]
         draft = {"verb": task["draft"]["verb"], "is_verbal": qas is not None, "qas": typed}
-        return desk.save(stage, task["turn"], task["version"], draft)
+        return person.save(stage, task["item"], task["version"], draft | stated)
 
     return save
 

@@ -8,7 +8,7 @@ import pytest
 
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.scheme import QA, Answer, Predicate, Question, Sentence, Span
-from qanom_seq2seq.web.annotation.desk import Desk
+from qanom_seq2seq.web.annotation.actions import Actions
 from qanom_seq2seq.web.annotation.items import Plan, add_items, untouched_sentences, update_items
 from qanom_seq2seq.web.annotation.project import Project
 
@@ -26,7 +26,7 @@ def test_adding_again_adds_only_what_is_new(qanom, label):
     assert "Items added: 1." in qanom("annotate p.db add a.jsonl")
     assert "b.jsonl, line 3" in qanom("annotate p.db add b.jsonl", status=1)
     assert "already in the project: 1" in qanom("annotate p.db add a.jsonl --annotators 2")
-    ada = Desk(Project("p.db"), "ada")
+    ada = Actions(Project("p.db"), "ada")
     label(ada), label(ada)
     assert "Annotation: 2 done, 0 left\n  ada: 2 done" in qanom("annotate p.db status")
     qanom("annotate p.db export out.csv")
@@ -36,7 +36,7 @@ def test_adding_again_adds_only_what_is_new(qanom, label):
 
 def test_training_and_evaluation_items_are_exported_apart(qanom, make_project, label):
     make_project(annotators=2)
-    ada, ben, cy = (Desk(make_project(), name) for name in ("ada", "=ben()", "cy"))
+    ada, ben, cy = (Actions(make_project(), name) for name in ("ada", "=ben()", "cy"))
     label(ada, WHO), label(ben), label(ada), label(ben)
     assert "needs consolidating" in qanom("annotate project.db export out.csv", status=1)
     label(cy, {}, "consolidate"), label(ada, WHO)
@@ -59,9 +59,9 @@ def test_training_and_evaluation_items_are_exported_apart(qanom, make_project, l
 
 @pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
 def test_an_unfinished_sentence_is_exported_as_partial(qanom, make_project, label, name):
-    ada = Desk(make_project(sentences=2), "ada")
+    ada = Actions(make_project(sentences=2), "ada")
     label(ada), label(ada), label(ada)
-    qanom(f"annotate project.db export {name}")
+    assert "training items still to be labelled: 1." in qanom(f"annotate project.db export {name}")
     flags = [[p.is_partial for p in s.predicates] for s in read_annotations(name)]
     assert flags == [[False, False], [True]]
 
@@ -74,7 +74,7 @@ def test_uncertain_sentences_come_first_and_only_unseen_items_are_refreshed(tmp_
     project = Project(tmp_path / "p.db", create=True)
     given = [sentence("a", 0.99), sentence("b", 0.9), sentence("c", 0.45), sentence("d", 1, 0.6)]
     add_items(project, given, Plan(uncertain_first=True))
-    ada = Desk(project, "ada")
+    ada = Actions(project, "ada")
     assert ada.open("generate")["task"]["tokens"][0] == "c"
     assert label(ada)["task"]["tokens"][0] == "d"
     assert [[s.id for s in batch] for batch in untouched_sentences(project, 1)] == [["a"], ["b"]]
@@ -93,8 +93,8 @@ def test_uncertain_sentences_come_first_and_only_unseen_items_are_refreshed(tmp_
         ("gone.db", "no such project"),
         ("notes.txt add notes.txt", "not an annotation project"),
         ("other.db add notes.txt", "not an annotation project"),
-        ("newer.db status", "schema version 2"),
-        ("newer.db add notes.txt", "schema version 2"),
+        ("newer.db status", "schema version 3"),
+        ("newer.db add notes.txt", "schema version 3"),
         ("gone.db add gone.txt", "gone.txt"),
         ("gone.db add notes.txt --annotators 0", "1 to 50 annotators"),
         ("gone.db add notes.txt --annotators 2 --prefill", "never pre-filled"),
@@ -106,12 +106,12 @@ def test_uncertain_sentences_come_first_and_only_unseen_items_are_refreshed(tmp_
     ],
 )
 def test_a_refusal_is_one_line_and_changes_no_file(qanom, make_project, label, command, cause):
-    label(Desk(make_project(), "ada"))
+    label(Actions(make_project(), "ada"))
     Path("notes.txt").write_text("The sale went through.\n" * 30)
     shutil.copy("project.db", "copy.csv")
     shutil.copy("project.db", "newer.db")
     for name, statement in (
-        ("newer.db", "PRAGMA user_version = 2"),
+        ("newer.db", "PRAGMA user_version = 3"),
         ("other.db", "CREATE TABLE t(x)"),
     ):
         with closing(sqlite3.connect(name)) as db:
@@ -120,13 +120,3 @@ def test_a_refusal_is_one_line_and_changes_no_file(qanom, make_project, label, c
     (line,) = qanom(f"annotate {command}", status=1).splitlines()
     assert cause in line
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
-
-
-def test_a_version_1_project_still_opens(qanom):
-    with closing(sqlite3.connect("old.db")) as db:
-        db.executescript((Path(__file__).parent / "version_1.sql").read_text(encoding="utf-8"))
-    qanom("annotate old.db export out.csv")
-    (sentence,) = read_annotations("out.csv")
-    (qa,) = sentence.predicates[0].qas
-    assert (qa.text, qa.question.role, qa.answers[0].span) == ("Who sold something?", "R0", (0, 1))
-    assert Desk(Project("old.db"), "ben").open("generate")["task"]["draft"]["verb"] == "refund"

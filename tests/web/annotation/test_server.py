@@ -6,29 +6,30 @@ import httpx
 import pytest
 
 from qanom_seq2seq.web.annotation import people, results
-from qanom_seq2seq.web.annotation.desk import Desk
+from qanom_seq2seq.web.annotation.actions import Actions
 from qanom_seq2seq.web.annotation.project import Project
 
 pytest.importorskip("gradio")
-from qanom_seq2seq.web.annotation.guard import is_loopback
+from qanom_seq2seq.web.annotation.request_filter import is_loopback
 
 NO = {"verb": "approve", "is_verbal": False, "qas": []}
-SAVE = {"stage": "generate", "turn": 1, "version": 0, "draft": NO}
+SAVE = {"stage": "generate", "item": 1, "version": 0, "draft": NO}
 
 
-def post(client, action, name=None, headers=None, **arguments):
+def post(client, action, name=None, headers=None, identity=None, **arguments):
     """What the page's script sends."""
-    data = {"action": action, "arguments": arguments, "name": name}
-    body = {"data": data, "component_id": client.component, "fn_name": "call", "session_hash": "s"}
-    return client.post("gradio_api/component_server", json=body, headers=headers)
+    body = {"action": action, "arguments": arguments, "name": name, "identity": identity}
+    return client.post("action", json=body, headers=headers)
+
+
+def look(client, name=None):
+    return post(client, "open", name, stage="generate").json()
 
 
 def connect(url, *login):
     client = httpx.Client(base_url=url, trust_env=False, timeout=30)
     if login:
         client.post("login", data={"username": login[0], "password": login[1]}).raise_for_status()
-    components = client.get("config").json()["components"]
-    client.component = next(one["id"] for one in components if one["type"] == "html")
     return client
 
 
@@ -61,17 +62,22 @@ def test_people_who_are_logged_in_act_only_as_themselves(make_project, serve):
     with pytest.raises(httpx.HTTPStatusError):
         connect(url, "ada", passwords["ben"])
 
-    post(ada, "open", stage="generate")
-    assert post(ben, "save", "ada", **SAVE).json() == {"error": "ben has no item 1"}
-    assert "error" in post(ben, "save", person="ada", **SAVE).json()
-    assert post(ben, "open", "ada", stage="generate").json()["result"]["person"] == "ben"
-    post(ben, "save", "ada", **SAVE)
-    assert [(one.item, one.person) for one in results.saved_labels(project)] == [(2, "ben")]
+    hers, his = (look(client, "cy")["result"]["identity"] for client in (ada, ben))
+    assert (hers["person"], his["person"]) == ("ada", "ben")
+    for identity in (None, hers, {**his, "project": "another"}):
+        assert post(ben, "save", identity=identity, **SAVE).json()["needs"] == "change"
+    assert "error" in post(ben, "save", identity=his, person="ada", **SAVE).json()
+    post(ben, "save", "ada", identity=his, **SAVE)
+    assert [(one.item, one.person) for one in results.saved_labels(project)] == [(1, "ben")]
 
     people.revoke_login(project, "ben")
-    assert "revoked" in post(ben, "open", "ada", stage="generate").json()["error"]
+    assert look(ben) == {"error": "your login has been revoked", "needs": "login"}
+    password = people.grant_login(project, "ben")
+    assert look(ben)["needs"] == "login"
+    assert "result" in look(connect(url, "Ben", password))
+    assert look(ben)["needs"] == "login"
     ada.cookies.clear()
-    assert post(ada, "open", "ada", stage="generate").status_code == 401
+    assert look(ada, "ada") == {"error": "your login has ended", "needs": "login"}
 
 
 def test_the_server_gives_out_nothing_but_the_app(make_project, serve, monkeypatch):
@@ -93,8 +99,10 @@ def test_the_server_gives_out_nothing_but_the_app(make_project, serve, monkeypat
     assert status() == 200
     assert status(headers={"Host": "elsewhere.example"}) == 403
     assert status(headers={"Sec-Fetch-Site": "cross-site"}) == 403
+    assert status(headers={"Origin": "http://elsewhere.example"}) == 403
+    assert status(headers={"X-Forwarded-Proto": "https"}) == 403
     assert status(padding="x" * 2_000_000) == 413
-    assert post(client, "open", " ", stage="generate").json()["needs_name"]
+    assert look(client, " ")["needs"] == "name"
     assert "action" in post(client, "_view", "ada").json()["error"]
     people.grant_login(project, "ada")
     assert "restart" in post(client, "open", "ada", stage="generate").json()["error"]
@@ -109,10 +117,12 @@ def test_a_killed_server_loses_no_acknowledged_save(make_project):
         try:
             assert f"http://127.0.0.1:{port}" in server.stdout.readline()
             client = connect(f"http://127.0.0.1:{port}")
-            post(client, "open", "ada", stage="generate")
-            assert post(client, "save", "ada", **SAVE).json()["result"]["mine"] == 1
+            identity = look(client, "ada")["result"]["identity"]
+            assert (
+                post(client, "save", "ada", identity=identity, **SAVE).json()["result"]["mine"] == 1
+            )
         finally:
             server.kill()
     assert list(path.parent.iterdir()) == [path]
-    view = Desk(Project(path), "ada").open("generate", 1)
-    assert (view["task"]["status"], view["task"]["draft"], view["turns"]) == ("saved", NO, 2)
+    view = Actions(Project(path), "ada").open("generate", 1)
+    assert (view["task"]["status"], view["task"]["draft"]["is_verbal"]) == ("saved", False)

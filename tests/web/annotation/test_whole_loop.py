@@ -3,7 +3,7 @@ from pathlib import Path
 
 from qanom_seq2seq import load_dataset
 from qanom_seq2seq.formats.annotations import read_annotations
-from qanom_seq2seq.web.annotation.desk import Desk
+from qanom_seq2seq.web.annotation.actions import Actions
 from qanom_seq2seq.web.annotation.project import Project
 
 EVALUATION = "The council's approval of the bridge surprised everyone. Engineers inspect it often."
@@ -14,12 +14,12 @@ Farmers welcomed the government's investment in irrigation.
 The arrival of the ferry was late."""
 
 
-def work_through(desk, stage, decide):
-    """Save every item as `decide` has it. Returns the words that the desk was asked about."""
-    view, seen = desk.open(stage), []
+def work_through(person, stage, decide):
+    """Save every item as `decide` has it. Returns the words that the person was asked about."""
+    view, seen = person.open(stage), []
     while task := view["task"]:
         seen.append(task["tokens"][task["index"]])
-        view = desk.save(stage, task["turn"], task["version"], decide(seen[-1], task["draft"]))
+        view = person.save(stage, task["item"], task["version"], decide(seen[-1], task["draft"]))
     return seen
 
 
@@ -36,7 +36,7 @@ def test_from_text_to_a_retrained_parser(qanom, tmp_path):
     Path("evaluation.txt").write_text(EVALUATION)
     Path("training.txt").write_text(TRAINING)
     qanom("annotate p.db add evaluation.txt --annotators 2 --variant fast")
-    ada, ben, cy = (Desk(Project("p.db"), name) for name in ("ada", "ben", "cy"))
+    ada, ben, cy = (Actions(Project("p.db"), name) for name in ("ada", "ben", "cy"))
     words = work_through(ada, "generate", only_approval("Who approved something?", (0, 2)))
     assert "approval" in words
     assert not {"surprised", "inspect"} & set(words)

@@ -1,38 +1,41 @@
 /** The annotators' labels side by side, with overlapping answers in one row. */
 function comparisonTable(form) {
   const { people, rows } = form.task.comparison;
-  // Where the annotators agree on the role, either wording of the question counts as kept.
-  const isKept = ({ question, span }, verdict) =>
-    form.qas
-      .filter((qa) => verdict !== "roles differ" || qa.question === question)
-      .some((qa) => qa.answers.map(String).includes(String(span)));
-  const decisions = people.map((one) => (one.is_verbal ? `Yes, “${one.verb}”` : "No"));
-  const choice = (argument, { verb }, verdict) =>
-    h(
-      "button.argument",
+
+  /** Whether the form has this answer under this wording or, failing anyone's, an equivalent. */
+  function isKept({ question, span, is_negated, modality }, { verdict, cells }) {
+    const qa = form.qas.find(({ answers }) => answers.some((answer) => isSame(answer, span)));
+    if (!qa || qa.question === question) return Boolean(qa);
+    const wordings = cells.flat().filter((other) => isSame(other.span, span));
+    if (verdict === "roles differ" || wordings.some((other) => other.question === qa.question))
+      return false;
+    return is_negated === form.draft.is_negated && modality === form.draft.modality;
+  }
+
+  const choice = (argument, { draft }, row) =>
+    button(
+      [argument.question, " ", h("b", {}, form.text(argument.span))],
+      null,
+      () => form.adopt({ ...argument, verb: draft.verb }),
       {
+        className: "argument",
         title: "Use this question and answer",
-        ariaPressed: `${isKept(argument, verdict)}`,
-        onclick: () => form.adopt(argument, verb).catch((error) => form.onmessage(error.message)),
+        ariaPressed: `${isKept(argument, row)}`,
       },
-      argument.question,
-      " ",
-      h("b", {}, form.text(argument.span)),
     );
-  const row = (verdict, cells) =>
-    h(
-      `tr.${verdict === "agreed" ? "agreed" : "disputed"}`,
-      {},
-      cells.map((cell) => h("td", {}, cell)),
-      h("td.verdict", {}, verdict),
-    );
-  return h(
-    "table.comparison",
-    {},
-    h("tr", {}, people.map(({ name }) => h("th", {}, name)), h("th.verdict")),
-    row(new Set(decisions).size > 1 ? "decisions differ" : "agreed", decisions),
-    rows.map(({ verdict, cells }) =>
-      row(verdict, cells.map((cell, i) => cell.map((one) => choice(one, people[i], verdict)))),
-    ),
+  const line = (verdict, cells) => ({
+    kind: verdict === "agreed" ? "agreed" : "disputed",
+    cells: [...cells, h("span.verdict", {}, verdict)],
+  });
+  const choices = (row) =>
+    row.cells.map((cell, i) => cell.map((argument) => choice(argument, people[i], row)));
+  const decisions = people.map(({ draft }) => decisionText(draft));
+  return table(
+    "comparison",
+    [...people.map(({ name }) => name), ""],
+    [
+      line(new Set(decisions).size > 1 ? "decisions differ" : "agreed", decisions),
+      ...rows.map((row) => line(row.verdict, choices(row))),
+    ],
   );
 }

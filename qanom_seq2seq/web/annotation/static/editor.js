@@ -1,186 +1,183 @@
-/** One person's walk through a stage: loading, saving, paging and progress. */
+/** One person's walk through a stage: loading, saving, skipping and paging. */
 class Editor {
   constructor(root, stage) {
-    Object.assign(this, { root, stage, view: null, form: null, isBusy: false });
+    Object.assign(this, { root, stage, view: null, form: null, drafts: new Drafts(stage) });
     this.message = h("p.error", { role: "alert" });
     this.actions = h("div.actions");
+    this.notice = h("div");
     this.status = h("span.status");
-    whenShown(root, () => this.open(this.view?.task?.turn));
-    document.addEventListener("keydown", (event) => {
-      if (this.view && root.offsetWidth && this.press(event)) event.preventDefault();
-    });
+    inputs.onproblem = (problem) => this.report(problem);
+    inputs.onblind = () => this.say("What you pressed before this item appeared was ignored.");
+    whenShown(root, () => this.resume());
+    listenToKeys(this);
+    // Another window may have put its own edit of the item in this one's place.
+    addEventListener("pagehide", () => this.keepEdit());
   }
 
-  /** One request at a time, so that a double key press cannot label an item unseen. */
-  async request(action, args) {
-    if (this.isBusy) return;
-    this.root.ariaBusy = this.isBusy = true;
-    try {
-      const view = await call(action, { stage: this.stage, ...args });
-      if (view.conflict) return this.warnOfConflict(view.task);
-      if (action === "save") sessionStorage.removeItem(this.draftKey);
-      this.show(view);
-    } catch (error) {
-      if (error.needsName) return this.askName(error);
-      this.say(error.message);
-      if (!this.view) fill(this.root, this.message);
-    } finally {
-      this.root.ariaBusy = this.isBusy = false;
-    }
+  get task() {
+    return this.view?.task;
   }
 
-  askName(error) {
-    this.view = null;
-    askName(this.root, error, () => this.open());
+  /** Stay on the item if there is one, or else go to the latest unsaved edit, or else the next. */
+  resume() {
+    const step = async () => {
+      const isFirst = !this.view;
+      await this.open(this.task?.turn || this.isEdited ? { item: this.task.item } : {});
+      const [latest] = this.drafts.all();
+      if (isFirst && latest && !this.isEdited) await this.open({ item: latest.item });
+    };
+    inputs.run(step, { needsSight: false });
   }
 
-  open(turn) {
-    return this.request("open", { turn });
+  /** Go to an `item` or a `turn`, or else to the next thing to do. */
+  open(place = {}) {
+    return this.move("open", place);
+  }
+
+  /** Where the person is among their items. The next one to do is one past the last. */
+  get turn() {
+    return this.task?.turn ?? this.view.turns + 1;
+  }
+
+  canPage(step) {
+    return step < 0 ? this.turn > 1 : Boolean(this.task?.turn || this.task?.locked);
+  }
+
+  page(step) {
+    return !this.canPage(step) || this.open({ turn: this.turn + step });
   }
 
   /** `withoutQuestions` confirms that a verbal noun has none, which is valid but rare. */
   async save(withoutQuestions = false) {
-    const { form, view } = this;
-    if (!(await form.isReady())) return;
-    if (form.draft.is_verbal && !form.qas.length && !withoutQuestions)
-      return this.say("Add a question, or choose “No question applies”.");
-    this.request("save", { turn: view.task.turn, version: this.version, draft: form.draft });
+    const { form, task, version } = this;
+    if (this.hasConflict) throw new Problem("Choose first which version to keep.");
+    await form.finish();
+    if (form.hasNoQuestions && !withoutQuestions)
+      throw new Problem("Add a question, or choose “No question applies”.");
+    await this.move("save", { item: task.item, version, draft: form.label }, true);
   }
 
-  warnOfConflict(task) {
-    this.version = task.version;
-    this.form.task.comparison = task.comparison;
-    this.form.changed();
-    this.say("This item was changed in another window. Save again to keep what you see here.");
+  skip() {
+    return this.move("skip", { item: this.task.item }, !this.form.qas.length);
+  }
+
+  /** Ask for another item. Until the person has had time to see it, their input is not for it. */
+  async move(action, args, dropsDraft = false) {
+    this.keepEdit();
+    this.root.ariaBusy = "true";
+    clearTimeout(this.arrival);
+    let pause = 0;
+    try {
+      const view = await call(action, { stage: this.stage, ...args });
+      if (dropsDraft && !view.is_refused) this.drafts.drop(args.item);
+      if (action !== "open") pause = PAUSE_MS;
+      inputs.blindUntil = performance.now() + pause;
+      this.show(view);
+    } finally {
+      this.arrival = setTimeout(() => (this.root.ariaBusy = "false"), pause);
+    }
+  }
+
+  /** `edit` is a draft, with the version that it started from. */
+  show(view, edit = view.task && this.drafts.get(view.task.item)) {
+    const { task } = view;
+    Object.assign(this, { view, form: null, isHeld: false });
+    if (task) {
+      const { draft, version } = (!task.locked && edit) || task;
+      const form = new LabelForm(task, structuredClone(draft), {
+        onchange: () => this.form === form && this.changed(),
+        onsave: () => this.save(),
+        onmessage: (text) => this.say(text),
+      });
+      Object.assign(this, { form, version });
+      this.changed();
+    }
+    const restore = (draft) => this.show(view, { draft, version: task.version });
+    const bottom = h("div.bottom", {}, task && this.actions, this.message);
+    const work = task
+      ? [this.notice, this.form.node, bottom, revisionList(task, restore)]
+      : [finishedCard(this), bottom];
+    fill(this.root, header(this), h("div.work", {}, work, looseEnds(this)), waitingSign);
+    this.form?.picker.node.focus();
+    const isNews = view.is_refused && !task.locked && !this.isEdited;
+    this.say(isNews ? "Not saved: this item had changed. Check it as it is now." : "");
+    view.is_refused = false;
+  }
+
+  get isEdited() {
+    return Boolean(this.form) && !isSame(this.form.label, this.task.draft);
+  }
+
+  get hasConflict() {
+    return this.isEdited && this.version !== this.task.version;
+  }
+
+  keepEdit() {
+    if (this.isEdited) this.drafts.keep(this.task, this.form.label, this.version);
+  }
+
+  dropEdit() {
+    this.drafts.drop(this.task.item);
+    this.show(this.view);
+  }
+
+  changed() {
+    const { task } = this;
+    if (this.isEdited) {
+      this.keepEdit();
+      if (!this.isHeld && task.status !== "saved") this.hold();
+    } else if (!task.locked) {
+      this.drafts.drop(task.item);
+      this.version = task.version;
+    }
+    this.say("");
+    this.render();
+  }
+
+  /** Keep others off an item that the person has begun. If this fails, saving still checks. */
+  async hold() {
+    const { view, stage } = this;
+    this.isHeld = true;
+    const { locked } = await call("start", { stage, item: view.task.item }).catch(() => ({}));
+    const lock = () => this.view === view && this.show({ ...view, task: { ...view.task, locked } });
+    if (locked) inputs.run(lock, { needsSight: false });
+  }
+
+  render() {
+    const { task, form, isEdited } = this;
+    const start = task.comparison ? "Automatic merge" : task.prefilled && "Pre-filled by the model";
+    const state = { saved: "Saved", surplus: "Saved", skipped: "Skipped", open: start }[task.status];
+    fill(this.status, isEdited ? "Not saved yet" : state);
+    const keepMine = () => this.show(this.view, { draft: form.label, version: task.version });
+    const dropAndGoOn = () => (this.drafts.drop(task.item), this.open());
+    fill(
+      this.notice,
+      task.locked && lockedPanel(task, this.drafts.get(task.item), dropAndGoOn),
+      this.hasConflict && conflictPanel(task, form.label, keepMine, () => this.dropEdit()),
+    );
+    fill(
+      this.actions,
+      !task.locked && [
+        button("Save and next", "Ctrl+Enter", () => this.save(), { className: "primary" }),
+        form.hasNoQuestions && button("No question applies", "0", () => this.save(true)),
+        task.status === "open" && button("Skip", "S", () => this.skip()),
+        isEdited && task.status !== "open" && button("Undo my edits", null, () => this.dropEdit()),
+      ],
+    );
+  }
+
+  report(problem) {
+    if (problem.needs) {
+      this.keepEdit();
+      Object.assign(this, { view: null, form: null });
+      return askWho(this.root, problem, () => this.resume());
+    }
+    if (!this.view) fill(this.root, this.message, button("Try again", null, () => this.resume()));
+    this.say(problem.message);
   }
 
   say(text) {
     this.message.textContent = text;
     if (text) this.message.scrollIntoView({ block: "nearest" });
-  }
-
-  /** Unsaved work stays in the browser tab, through paging, reloads and a server's restart. */
-  get draftKey() {
-    const { person, task } = this.view;
-    return JSON.stringify([this.stage, person, task.item, task.tokens]);
-  }
-
-  keepDraft() {
-    const { draft } = this.form;
-    if (JSON.stringify(draft) === JSON.stringify(this.view.task.draft))
-      sessionStorage.removeItem(this.draftKey);
-    else sessionStorage.setItem(this.draftKey, JSON.stringify({ draft, version: this.version }));
-    this.say("");
-    this.renderActions();
-  }
-
-  show(view) {
-    const { task } = (this.view = view);
-    this.say(task?.locked ? `Read only: ${task.locked}.` : "");
-    if (!task) return fill(this.root, this.header(), this.finished(), this.message);
-    const kept = !task.locked && JSON.parse(sessionStorage.getItem(this.draftKey));
-    const { draft, version } = kept || structuredClone(task);
-    draft.qas = draft.qas.filter((qa) => qa.answers.length);
-    this.version = version;
-    this.form = new LabelForm(task, draft, {
-      onchange: () => this.keepDraft(),
-      onsave: () => this.save(),
-      onmessage: (text) => this.say(text),
-    });
-    this.renderActions();
-    fill(this.root, this.header(), this.form.node, h("div.bottom", {}, this.actions, this.message));
-    this.form.picker.node.focus();
-  }
-
-  /** Where the person is among their items. The end of the queue is one past the last. */
-  get turn() {
-    return this.view.task?.turn ?? this.view.turns + 1;
-  }
-
-  get canGoForward() {
-    return Boolean(this.view.task) && this.view.task.status !== "held";
-  }
-
-  get hasNoQuestions() {
-    return this.form.draft.is_verbal && !this.form.qas.length;
-  }
-
-  press(event) {
-    const { key, target } = event;
-    const { task } = this.view;
-    const isCommand = event.ctrlKey || event.metaKey;
-    if (event.altKey || !(target === document.body || this.root.contains(target))) return false;
-    if (this.isBusy) return !isCommand;
-    if (key === "PageUp" && !isCommand) this.turn > 1 && this.open(this.turn - 1);
-    else if (key === "PageDown" && !isCommand) this.canGoForward && this.open(this.turn + 1);
-    else if (!task || task.locked || target.type === "number") return false;
-    else if (event.repeat && /^(n|s|0|Enter)$/i.test(key) && !target.matches("input")) return true;
-    else if (isCommand) return key === "Enter" && Boolean(this.save());
-    else if (key === "0" && this.hasNoQuestions) this.save(true);
-    else if (this.form.press(event)) return true;
-    else if (/^s$/i.test(key) && !target.matches("input")) this.skip();
-    else return false;
-    return true;
-  }
-
-  skip() {
-    return this.request("skip", { turn: this.turn });
-  }
-
-  header() {
-    const { person, task, turns, mine, saved, left, skipped, first_skipped } = this.view;
-    const position = h("input", { type: "number", ariaLabel: "Item", min: 1, max: turns });
-    position.value = task?.turn ?? "";
-    position.onchange = () => position.reportValidity() && this.open(position.valueAsNumber);
-    const leave = () =>
-      sessionStorage.getItem("qanom-name") === null ? location.assign("logout") : this.askName();
-    return h(
-      "div.header",
-      {},
-      button("Back", "PgUp", () => this.open(this.turn - 1), { disabled: this.turn < 2 }),
-      task && h("label", {}, "Item ", position, ` of your ${number(turns)}`),
-      button("Forward", "PgDn", () => this.open(this.turn + 1), { disabled: !this.canGoForward }),
-      task && this.status,
-      skipped && button(`${number(skipped)} skipped`, null, () => this.open(first_skipped)),
-      h(
-        "span.progress",
-        {},
-        h("progress", { max: saved + left || 1, value: saved, ariaLabel: "Progress" }),
-        `${number(saved)} of ${number(saved + left)} done, ${number(mine)} by you`,
-      ),
-      button(person, null, leave, { className: "person", title: "Leave, or be someone else" }),
-    );
-  }
-
-  renderActions() {
-    const { task } = this.view;
-    const start = task.comparison ? "Automatic merge" : task.prefilled && "Pre-filled by the model";
-    const state = { saved: "Saved", skipped: "Skipped", held: start }[task.status];
-    const isEdited = !task.locked && sessionStorage.getItem(this.draftKey);
-    fill(this.status, isEdited ? "Not saved yet" : state);
-    const primary = { className: "primary" };
-    fill(
-      this.actions,
-      !task.locked && [
-        button("Save and next", "Ctrl+Enter", () => this.save(), primary),
-        this.hasNoQuestions && button("No question applies", "0", () => this.save(true)),
-        task.status === "held" && button("Skip", "S", () => this.skip()),
-      ],
-    );
-  }
-
-  finished() {
-    const { left } = this.view;
-    const waiting = {
-      generate: "Every item has its annotators.",
-      consolidate: "An item comes here when its annotators have saved it, if you are not one of them.",
-    };
-    return h(
-      "div.card.finished",
-      {},
-      h("h2", {}, "Nothing left for you"),
-      h("p", {}, left ? `Waiting for other people: ${number(left)}.` : waiting[this.stage]),
-      button("Look again", null, () => this.open()),
-    );
   }
 }

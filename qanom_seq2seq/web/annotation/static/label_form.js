@@ -3,39 +3,29 @@ class LabelForm {
   constructor(task, draft, { onchange, onsave, onmessage }) {
     Object.assign(this, { task, draft, onchange, onsave, onmessage });
     this.answering = null; // The question whose answers are being picked.
-    this.rewording = null; // The question that the box will replace.
+    this.replacing = null; // The question that the box will replace.
     this.picker = new AnswerPicker(
       task,
       () => this.qas,
       (span) => this.addAnswer(span),
       (position, word) => this.clickAnswer(this.qas[position], word),
     );
-    const fromNoun = [...task.tokens.slice(task.index), ...task.tokens.slice(0, task.index)];
-    this.box = new QuestionBox(
-      () => ({ verb: draft.verb, tokens: fromNoun, asked: this.asked() }),
-      (question) => this.choose(question),
-      (error) => onmessage(error.message),
-    );
-    this.verb = h("input.verb", { ariaLabel: "Verb", value: draft.verb, spellcheck: false });
-    this.verb.onchange = () => (this.respelling = this.changeVerb());
-    this.decision = h("span.buttons", { role: "group" });
+    this.box = new QuestionBox(() => this.context(), (offered) => this.choose(offered));
+    this.decision = new Decision(this);
     this.list = h("div.qas");
-    this.hint = h("p.hint");
     this.comparison = h("div");
-    const noun = h("b", {}, task.tokens[task.index]);
-    const ask = h("span", {}, "Does ", noun, " here speak of an event of the verb ");
-    this.node = h(
-      "div.label-form",
-      { inert: Boolean(task.locked) },
-      h("div.card", {}, this.picker.node),
-      this.comparison,
-      h("div.decision", {}, ask, this.verb, h("kbd", {}, "V"), this.decision),
-      this.list,
-      this.hint,
-      this.box.node,
+    this.hint = h(
+      "p.hint",
+      {},
+      "Click an answer’s first and last words. Or type to find each, and mark it with ",
+      h("kbd", {}, "Space"),
+      button("Done", "Enter", () => this.nextQuestion()),
     );
+    const sentence = h("div.card", {}, this.picker.node);
+    const parts = [sentence, this.comparison, this.decision.node, this.list, this.hint, this.box.node];
+    this.node = h("div.label-form", { inert: Boolean(task.locked) }, parts);
     this.render();
-    if (draft.is_verbal) this.box.refresh();
+    if (draft.is_verbal && !task.locked) this.box.set("");
   }
 
   /** The questions on show. Saying "no" hides them, and saying "yes" again brings them back. */
@@ -43,60 +33,91 @@ class LabelForm {
     return this.draft.is_verbal ? this.draft.qas : [];
   }
 
-  asked() {
-    return this.qas.filter((qa) => qa !== this.rewording).map((qa) => qa.question);
+  get hasNoQuestions() {
+    return this.draft.is_verbal && !this.qas.length;
+  }
+
+  /** The draft, without a question that is still waiting for its first answer. */
+  get label() {
+    return { ...this.draft, qas: this.draft.qas.filter((qa) => qa.answers.length) };
+  }
+
+  isTyping(target) {
+    return target === this.decision.verb || Boolean(this.box.input.value);
+  }
+
+  context() {
+    const { tokens, index } = this.task;
+    const { verb, is_negated, modality } = this.draft;
+    const asked = this.qas.filter((qa) => qa !== this.replacing).map((qa) => qa.question);
+    const fromNoun = [...tokens.slice(index), ...tokens.slice(0, index)];
+    return { verb, stance: [is_negated, modality], asked, tokens: fromNoun };
   }
 
   decide(isVerbal) {
-    const hidesQuestions = this.qas.length > 0;
     this.draft.is_verbal = isVerbal;
     if (isVerbal) return this.ask();
     this.answer(null);
-    if (hidesQuestions) this.onmessage("Press N again to save without the questions.");
-    else this.onsave();
+    if (!this.draft.qas.length) return this.onsave();
+    this.onmessage("Save to drop the questions, or answer yes to bring them back.");
   }
 
-  async changeVerb() {
+  /** Change the verb, the negation or the modality, and every question with it. */
+  async reword(change) {
     const { draft } = this;
+    const { verb, is_negated, modality } = { ...draft, ...change };
     const questions = draft.qas.map((qa) => qa.question);
-    try {
-      const reply = await call("respell", { questions, old: draft.verb, new: this.verb.value });
-      draft.verb = reply.verb;
-      draft.qas.forEach((qa, i) => (qa.question = reply.questions[i]));
-      this.changed();
-      this.box.set("");
-    } catch (error) {
-      this.onmessage(error.message);
-      return false;
-    } finally {
-      this.verb.value = draft.verb;
-      this.respelling = null;
-    }
-    return true;
+    const stance = [is_negated, modality];
+    const reply = await call("reword", { questions, old: draft.verb, new: verb, stance });
+    Object.assign(draft, { verb: reply.verb, is_negated, modality });
+    draft.qas.forEach((qa, i) => (qa.question = reply.questions[i]));
+    this.changed();
+    if (draft.is_verbal) this.box.set("");
   }
 
-  /** Go to the question box, for a new question or to reword one. */
-  ask(rewording = null) {
+  /** Go to the question box, for a new question or to replace one. */
+  ask(replacing = null) {
     this.answer(null);
-    this.rewording = rewording;
-    this.box.set(rewording ? rewording.question.slice(0, -1) : "");
+    this.replacing = replacing;
+    this.box.set(replacing ? replacing.question.slice(0, -1) : "");
     this.render();
     this.box.input.focus();
   }
 
-  choose(question) {
-    const reworded = this.rewording;
-    let qa = this.qas.find((other) => other.question === question);
-    if (!qa) this.draft.qas.push((qa = { question, answers: [] }));
-    if (!reworded) return this.answer(qa);
-    if (qa !== reworded) qa.answers.push(...reworded.answers.splice(0));
+  /** A question's text for this label, which takes on its negation and modality. */
+  async admit({ question, verb, is_negated, modality }) {
+    const { draft } = this;
+    if (draft.is_negated !== is_negated || draft.modality !== modality)
+      await this.reword({ is_negated, modality });
+    if (verb === draft.verb) return question;
+    return (await call("reword", { questions: [question], old: verb, new: draft.verb })).questions[0];
+  }
+
+  entry(question) {
+    const found = this.draft.qas.find((qa) => qa.question === question);
+    return found ?? this.draft.qas[this.draft.qas.push({ question, answers: [] }) - 1];
+  }
+
+  async choose(offered) {
+    const qa = this.entry(await this.admit(offered));
+    if (!this.replacing) return this.answer(qa);
+    if (qa !== this.replacing) qa.answers.push(...this.replacing.answers.splice(0));
+    this.ask();
+  }
+
+  /** Take one annotator's answer and question, in place of any answer that it overlaps. */
+  async adopt({ span, ...asked }) {
+    const question = await this.admit(asked);
+    for (const qa of this.draft.qas) qa.answers = qa.answers.filter((a) => !overlaps(a, span));
+    this.draft.is_verbal = true;
+    this.entry(question).answers.push(span);
     this.ask();
   }
 
   /** Pick answers for a question, or for none. Questions left without an answer are dropped. */
   answer(qa) {
     this.draft.qas = this.draft.qas.filter((other) => other === qa || other.answers.length);
-    Object.assign(this, { answering: qa, rewording: null });
+    Object.assign(this, { answering: qa, replacing: null });
     this.box.input.value = "";
     this.picker.activate(Boolean(qa));
     this.changed();
@@ -107,15 +128,14 @@ class LabelForm {
     const taken = this.qas.flatMap((qa) => qa.answers).find((other) => overlaps(other, span));
     if (!taken) this.answering.answers.push(span);
     this.changed();
-    if (taken) this.onmessage(`Answers cannot overlap, and “${this.text(taken)}” is one already.`);
-    return !taken;
+    if (taken) throw new Problem(`Answers cannot overlap, and “${this.text(taken)}” is one already.`);
   }
 
   clickAnswer(qa, word) {
-    if (!this.answering) return this.answer(qa);
     const span = qa.answers.find((answer) => overlaps(answer, [word, word + 1]));
-    if (qa === this.answering) this.removeAnswer(qa, span);
-    else this.onmessage(`Answers cannot overlap, and “${this.text(span)}” is one already.`);
+    if (!this.answering) this.answer(qa);
+    else if (qa === this.answering) this.removeAnswer(qa, span);
+    else this.addAnswer(span);
   }
 
   removeAnswer(qa, span) {
@@ -123,63 +143,49 @@ class LabelForm {
     this.answer(qa);
   }
 
-  remove(qa) {
-    qa.answers = [];
-    this.ask();
-  }
-
-  /** Take one annotator's answer and question, in place of any answer that it overlaps. */
-  async adopt({ question, span }, verb) {
-    const reply = await call("respell", { questions: [question], old: verb, new: this.draft.verb });
-    for (const qa of this.draft.qas) qa.answers = qa.answers.filter((a) => !overlaps(a, span));
-    this.rewording = null;
-    this.draft.is_verbal = true;
-    this.choose(reply.questions[0]);
-    this.addAnswer(span);
-    this.ask();
-  }
-
-  /** Take the words under the cursor if they are meant as an answer. Returns whether all is well. */
   finishAnswer() {
-    const { picker, answering } = this;
-    const isMeant = picker.anchor !== null || picker.hasMoved;
-    if (answering && isMeant && !picker.pick()) return false;
-    if (answering?.answers.length !== 0) return true;
-    this.onmessage("Pick an answer first, or press Esc to drop the question.");
-    return false;
+    this.picker.finish();
+    if (!this.answering.answers.length)
+      throw new Problem("Pick an answer first, or press Esc to drop the question.");
   }
 
-  /** Whether the form holds a whole label. If not, it says what is missing. */
-  async isReady() {
-    if (document.activeElement === this.verb) this.picker.node.focus();
-    if ((await this.respelling) === false || !this.finishAnswer()) return false;
-    if (this.draft.is_verbal === null) this.onmessage("Answer yes or no first.");
-    else if (this.draft.is_verbal && this.box.input.value.trim())
-      this.onmessage("Finish the question that you are typing, or press Esc to drop it.");
-    else return true;
-    return false;
+  nextQuestion() {
+    if (this.answering) this.finishAnswer();
+    this.ask();
   }
 
-  /** Returns whether the key was one of the form's. */
-  press(event) {
-    const { key, target } = event;
-    if (target === this.verb) {
-      if (key === "Escape") this.verb.value = this.draft.verb;
-      if (key !== "Enter" && key !== "Escape") return false;
-      this.draft.is_verbal ? this.ask() : this.picker.node.focus();
-    } else if (key === "Escape") {
-      if (this.picker.anchor !== null) this.picker.activate(true);
+  /** Throws a Problem that says what is missing, unless the form holds a whole label. */
+  async finish() {
+    await this.decision.takeVerb();
+    if (this.answering) this.finishAnswer();
+    if (this.draft.is_verbal === null) throw new Problem("Answer yes or no first.");
+    if (this.draft.is_verbal && this.box.input.value.trim())
+      throw new Problem("Finish the question that you are typing, or press Esc to drop it.");
+  }
+
+  async leaveVerb() {
+    await this.decision.takeVerb();
+    if (this.draft.is_verbal) this.ask();
+    else this.picker.node.focus();
+  }
+
+  /** Returns false unless the key is one of the form's. */
+  press(key, target) {
+    if (target === this.decision.verb) {
+      if (key === "Escape") this.decision.resetVerb();
+      return /^(Enter|Escape)$/.test(key) && this.leaveVerb();
+    }
+    if (key === "Escape") {
+      if (this.picker.isUnderway) this.picker.activate(true);
       else if (this.answering || this.box.input.value) this.ask();
       else this.picker.node.focus();
-    } else if (target.matches("input") || (target.matches("button") && /^(Enter| )$/.test(key))) {
-      return false;
-    } else if (this.answering) {
-      if (key === "Enter") this.finishAnswer() && this.ask();
-      else if (key === "Backspace") this.removeAnswer(this.answering, this.answering.answers.at(-1));
-      else return this.picker.press(event);
-    } else if (/^[yn]$/i.test(key)) this.decide(/y/i.test(key));
-    else if (/^v$/i.test(key)) (this.verb.focus(), this.verb.select());
-    else return false;
+    } else if (target === this.box.input) return this.box.press(key);
+    else if (!this.answering) {
+      const isChoice = this.draft.is_verbal && /^[1-9]$/.test(key);
+      return isChoice ? this.box.press(key) : this.decision.press(key);
+    } else if (key === "Enter") this.nextQuestion();
+    else if (key === "Backspace") this.removeAnswer(this.answering, this.answering.answers.at(-1));
+    else return this.picker.press(key);
     return true;
   }
 
@@ -193,39 +199,28 @@ class LabelForm {
   }
 
   render() {
-    const pressed = (value) => ({ ariaPressed: `${this.draft.is_verbal === value}` });
-    fill(
-      this.decision,
-      button("Yes", "Y", () => this.decide(true), pressed(true)),
-      button("No", "N", () => this.decide(false), pressed(false)),
-    );
-    fill(this.list, this.qas.map(this.row, this));
+    fill(this.list, this.qas.map((qa, position) => questionRow(this, qa, position)));
     fill(this.comparison, this.task.comparison && comparisonTable(this));
-    fill(
-      this.hint,
-      "Click an answer’s first and last words. Or type to find each, and mark it with ",
-      h("kbd", {}, "Space"),
-      button("Done", "Enter", () => this.finishAnswer() && this.ask()),
-    );
     this.hint.hidden = !this.answering;
     this.box.node.hidden = !this.draft.is_verbal || Boolean(this.answering || this.task.locked);
+    this.decision.render();
     this.picker.render();
   }
+}
 
-  row(qa, position) {
-    const isCurrent = qa === this.answering || qa === this.rewording;
-    const answer = (span) =>
-      button(`${this.text(span)} ×`, null, () => this.removeAnswer(qa, span), {
-        className: "answer",
-        title: "Remove this answer",
-      });
-    return h(
-      `div.qa.${colour(position)}.${isCurrent ? "current" : ""}`,
-      {},
-      button(qa.question, null, () => this.ask(qa), { className: "question", title: "Reword" }),
-      h("span.answers", {}, qa.answers.map(answer)),
-      button("Add answer", null, () => this.answer(qa)),
-      button("Remove", null, () => this.remove(qa)),
-    );
-  }
+function questionRow(form, qa, position) {
+  const isCurrent = qa === form.answering || qa === form.replacing;
+  const answer = (span) =>
+    button(`${form.text(span)} ×`, null, () => form.removeAnswer(qa, span), {
+      className: "answer",
+      title: "Remove this answer",
+    });
+  return h(
+    `div.qa.${colour(position)}.${isCurrent ? "current" : ""}`,
+    {},
+    button(qa.question, null, () => form.ask(qa), { className: "question", title: "Reword" }),
+    h("span.answers", {}, qa.answers.map(answer)),
+    button("Add answer", null, () => form.answer(qa)),
+    button("Remove", null, () => ((qa.answers = []), form.ask())),
+  );
 }

@@ -1,47 +1,62 @@
+const RETRY_MS = 2000;
+
 /** The box in which a question is typed. Everything it offers comes from the server's grammar. */
 class QuestionBox {
-  /** `context()` gives the verb, tokens and questions asked; `onchoose` gets a whole question. */
-  constructor(context, onchoose, onerror) {
-    Object.assign(this, { context, onchoose, onerror });
-    this.offer = { questions: [], continuations: [] };
+  /** `context()` gives the verb, stance, tokens and questions asked; `onchoose` gets a question. */
+  constructor(context, onchoose) {
+    Object.assign(this, { context, onchoose, offer: null, highlight: 0 });
     this.input = h("input", {
       ariaLabel: "Question",
       placeholder: "Choose a question below, or type one",
       autocomplete: "off",
+      autocapitalize: "none",
       spellcheck: false,
       maxLength: 200,
       oninput: () => this.refresh(),
-      onkeydown: (event) => this.press(event),
     });
     this.options = h("div.options");
     this.node = h("div.question-box", {}, this.input, this.options);
   }
 
+  /** The old options keep their room, so that nothing below jumps, but cannot be seen or taken. */
   set(text) {
     this.input.value = text;
-    return this.refresh();
+    this.options.classList.add("stale");
+    this.refresh();
   }
 
-  refresh() {
-    const asking = call("complete", { typed: this.input.value, ...this.context() });
-    const pending = asking.then((offer) => {
-      if (this.pending !== pending) return;
-      Object.assign(this, { offer, highlight: 0, pending: null });
-      this.render();
-    }, this.onerror);
+  /** Ask for what fits the text. Only the answer to the latest request is shown. */
+  async refresh() {
+    const context = this.context();
+    const pending = (this.pending = call("complete", { typed: this.input.value, ...context }));
+    this.offer = null;
     this.options.ariaBusy = "true";
-    return (this.pending = pending);
+    const reply = await pending.catch((problem) => problem);
+    if (this.pending !== pending) return;
+    Object.assign(this, { pending: null, highlight: 0, verb: context.verb });
+    Object.assign(this.options, { className: "options", ariaBusy: "false" });
+    if (reply instanceof Problem) return this.retry(reply);
+    this.offer = reply;
+    this.render();
   }
 
-  async press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
-    const { key } = event;
-    const isCompleting = key === "Tab" && this.input.value && !this.input.ariaInvalid;
-    if (!isCompleting && !/^(Enter|ArrowUp|ArrowDown|[1-9])$/.test(key)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (this.pending) await this.pending;
-    if (this.pending) return;
+  retry(problem) {
+    if (problem.needs) return inputs.fail(problem);
+    fill(this.options, h("p.error", {}, `No suggestions for now. ${problem.message}`));
+    clearTimeout(this.timer);
+    const isWanted = () => this.node.isConnected && !this.offer && !this.pending;
+    this.timer = setTimeout(() => isWanted() && this.refresh(), RETRY_MS);
+  }
+
+  /** Returns false unless the key is one of the box's. */
+  press(key) {
+    const isCompleting = key === "Tab" && this.input.value && !(this.offer && this.input.ariaInvalid);
+    return (isCompleting || /^(Enter|ArrowUp|ArrowDown|[1-9])$/.test(key)) && this.take(key);
+  }
+
+  async take(key) {
+    if (!this.offer && !this.pending) this.refresh();
+    while (this.pending) await this.pending;
     const { questions, continuations } = this.offer;
     if (key.startsWith("Arrow")) {
       const step = key === "ArrowDown" ? 1 : questions.length - 1;
@@ -49,34 +64,30 @@ class QuestionBox {
       return this.render();
     }
     const question = questions[key === "Enter" ? this.highlight : key - 1];
-    if (question) this.onchoose(question);
+    if (question) await this.onchoose({ ...question, verb: this.verb });
     else if (isNaN(key) && continuations.length) this.set(`${continuations[0]} `);
   }
 
   render() {
-    const { questions, continuations } = this.offer;
-    const isStuck = !questions.length && !continuations.length;
-    // The keys belong to the text box, so clicking an option must not take its focus.
-    const passive = { tabIndex: -1, onmousedown: (event) => event.preventDefault() };
-    const question = (text, i) =>
-      h(
-        `button.option.${i === this.highlight ? "current" : ""}`,
-        { ...passive, onclick: () => this.onchoose(text) },
-        h(i < 9 ? "kbd" : "kbd.blank", { ariaHidden: "true" }, `${(i + 1) % 10}`),
-        text,
-      );
+    const { verb, offer } = this;
+    const isStuck = !offer.questions.length && !offer.continuations.length;
+    const question = (offered, i) => {
+      const hint = h(i < 9 ? "kbd" : "kbd.blank", { ariaHidden: "true" }, `${(i + 1) % 10}`);
+      const className = `option ${i === this.highlight ? "current" : ""}`;
+      const choose = () => this.onchoose({ ...offered, verb });
+      return button([hint, offered.question], null, choose, { tabIndex: -1, className });
+    };
     const word = (text, i) => {
       const key = i === 0 && this.input.value && "Tab";
       const accept = () => (this.set(`${text} `), this.input.focus());
-      return button(text.split(" ").at(-1), key, accept, passive);
+      return button(text.split(" ").at(-1), key, accept, { tabIndex: -1 });
     };
     this.input.ariaInvalid = isStuck ? "true" : null;
-    this.options.ariaBusy = "false";
     fill(
       this.options,
       isStuck && h("p.error", {}, "No valid question starts like this."),
-      h("div.questions", {}, questions.map(question)),
-      continuations.length && h("div.next-words", {}, "Next word", continuations.map(word)),
+      h("div.questions", {}, offer.questions.map(question)),
+      offer.continuations.length && h("div.next-words", {}, "Next word", offer.continuations.map(word)),
     );
   }
 }

@@ -22,7 +22,7 @@ from qanom_seq2seq.web.annotation.request_filter import RequestFilter, is_loopba
 from qanom_seq2seq.web.annotation.sessions import IdentityError, Sessions
 
 _COMMON = ("elements", "input_queue", "server", "identity")
-_FORM = ("question_box", "answer_picker", "comparison", "decision", "label_form")
+_FORM = ("question_box", "question_row", "answer_picker", "comparison", "decision", "label_form")
 _EDITOR = (*_COMMON, *_FORM, "drafts", "versions", "overview", "keys", "editor")
 _TABS = {
     "Annotate": (_EDITOR, "new Editor(root, 'generate')"),

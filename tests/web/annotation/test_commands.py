@@ -120,3 +120,14 @@ def test_a_refusal_is_one_line_and_changes_no_file(qanom, make_project, label, c
     (line,) = qanom(f"annotate {command}", status=1).splitlines()
     assert cause in line
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl"])
+def test_an_export_has_the_particle_negation_modality_and_kind(qanom, make_project, label, name):
+    stated = {"is_negated": True, "modality": "future", "is_event": False}
+    qas = {"Who won't sign off something?": [(0, 2)]}
+    label(Actions(make_project(), "ada"), qas, verb="sign off", **stated)
+    qanom(f"annotate project.db export {name}")
+    ((read,),) = (sentence.predicates for sentence in read_annotations(name))
+    assert (read.verb_form, [qa.text for qa in read.qas]) == ("sign off", list(qas))
+    assert {field: getattr(read, field) for field in stated} == stated

@@ -29,7 +29,8 @@ function showAgreement(root) {
   }
 
   function traineeScores({ annotators, ungraded }) {
-    const grade = button(`Grade ${counted(ungraded, "new label")}`, null, () => load({ grade: true }));
+    const label = `Grade ${counted(ungraded, "new label")}`;
+    const grade = button(label, null, () => load({ grade: true }));
     return [
       h("h2", {}, "Against gold"),
       ungraded && h("p.notice.links", {}, grade, "A label that has been graded cannot be changed."),

@@ -17,14 +17,18 @@ class AnswerPicker {
   mouseHandlers(i) {
     // A second click ends an answer of one word, but must not undo an answer that the first ended.
     const click = (isSecond) => (!isSecond || this.anchor !== null) && this.mark(i);
-    const drag = (first) => this.isActive && (this.mark(first), this.anchor !== null && this.mark(i));
+    const drag = (first) => {
+      if (!this.isActive || this.anchor !== null || this.owner(first) >= 0) return;
+      this.mark(first);
+      this.mark(i);
+    };
     return {
       onmousemove: () => this.hover(i),
       onmousedown: () => (this.pressed = i),
       onclick: ({ detail }) => void inputs.run(() => click(detail > 1)),
       onmouseup: () => {
         const first = this.pressed ?? i;
-        if (first !== i && this.anchor === null && this.owner(first) < 0) inputs.run(() => drag(first));
+        if (first !== i) inputs.run(() => drag(first));
         this.pressed = null;
       },
     };
@@ -79,11 +83,10 @@ class AnswerPicker {
   /** Take the words that the keys have gone to, if any. An answer with only a start is refused. */
   finish() {
     this.checkFound();
-    if (this.hasMoved) this.pick();
-    else if (this.anchor !== null)
-      throw new Problem(
-        `Mark the answer’s last word, or “${this.tokens[this.anchor]}” again if it is the only one.`,
-      );
+    if (this.hasMoved) return this.pick();
+    if (this.anchor === null) return;
+    const first = this.tokens[this.anchor];
+    throw new Problem(`Mark the answer’s last word, or “${first}” again if it is the only one.`);
   }
 
   checkFound() {

@@ -8,37 +8,37 @@ const MODALITIES = {
 /** What is said of the noun as a whole: its verb, whether it is verbal, and how it is meant. */
 class Decision {
   constructor(form) {
-    const { task, draft } = (this.form = form);
+    Object.assign(this, { form, toggles: [] });
+    const { task, draft } = form;
+    const take = () => this.verb.isConnected && this.takeVerb();
     this.verb = h("input.verb", {
       ariaLabel: "Verb",
       value: draft.verb,
       spellcheck: false,
       autocapitalize: "none",
-      onblur: () => inputs.run(() => this.verb.isConnected && this.takeVerb(), { needsSight: false }),
+      onblur: () => inputs.run(take, { needsSight: false }),
     });
-    this.toggles = [];
-    const toggle = (label, key, isOn, step, title = "") => {
-      const node = button(label, key, step, { title });
-      this.toggles.push([node, isOn]);
-      return node;
-    };
-    const verbal = (label, key, value) =>
-      toggle(label, key, () => draft.is_verbal === value, () => form.decide(value));
-    const modality = ([name, title]) =>
-      toggle(name, null, () => draft.modality === name, () => form.reword({ modality: name }), title);
-    const noun = h("b", {}, task.tokens[task.index]);
-    const answers = h("span.buttons", {}, verbal("Yes", "Y", true), verbal("No", "N", false));
-    const question = h("span", {}, "Does ", noun, " here speak of an event of the verb ");
-    this.traits = h(
-      "div.decision.traits",
-      {},
-      toggle("negated", "X", () => draft.is_negated === true, () => this.negate()),
-      h("span.buttons", { role: "group", ariaLabel: "Modality" }, Object.entries(MODALITIES).map(modality)),
-      h("kbd", {}, "M"),
-      h("span.buttons", {}, toggle("a person or thing", "T", () => !draft.is_event, () => this.flipEvent())),
+    const yes = this.toggle("Yes", "Y", ["is_verbal", true], () => form.decide(true));
+    const no = this.toggle("No", "N", ["is_verbal", false], () => form.decide(false));
+    const negated = this.toggle("negated", "X", ["is_negated", true], () => this.negate());
+    const thing = this.toggle("a person or thing", "T", ["is_event", false], () => this.flipKind());
+    const modalities = Object.entries(MODALITIES).map(([modality, title]) =>
+      this.toggle(modality, null, ["modality", modality], () => form.reword({ modality }), title),
     );
-    const first = h("div.decision", {}, question, this.verb, h("kbd", {}, "V"), answers);
+    const group = (...buttons) => h("span.buttons", { role: "group" }, buttons);
+    const noun = h("b", {}, task.tokens[task.index]);
+    const question = h("span", {}, "Does ", noun, " here speak of an event of the verb ");
+    const first = h("div.decision", {}, question, this.verb, h("kbd", {}, "V"), group(yes, no));
+    const traits = [negated, group(modalities), h("kbd", {}, "M"), group(thing)];
+    this.traits = h("div.decision.traits", {}, traits);
     this.node = h("div.decisions", {}, first, this.traits);
+  }
+
+  /** A button that shows as pressed while a field of the draft has a value. */
+  toggle(label, key, [field, value], step, title = "") {
+    const node = button(label, key, step, { title });
+    this.toggles.push({ node, field, value });
+    return node;
   }
 
   /** Take the verb in the box. One that is refused stays there, and blocks saving. */
@@ -70,7 +70,7 @@ class Decision {
     return this.form.reword({ modality: names[next] });
   }
 
-  flipEvent() {
+  flipKind() {
     this.form.draft.is_event = !this.form.draft.is_event;
     this.form.changed();
   }
@@ -84,14 +84,16 @@ class Decision {
       ...(this.form.draft.is_verbal && {
         x: () => this.negate(),
         m: () => this.nextModality(),
-        t: () => this.flipEvent(),
+        t: () => this.flipKind(),
       }),
     };
     return key.toLowerCase() in steps && (steps[key.toLowerCase()]() ?? true);
   }
 
   render() {
-    for (const [node, isOn] of this.toggles) node.ariaPressed = `${isOn()}`;
-    this.traits.hidden = !this.form.draft.is_verbal;
+    const { draft } = this.form;
+    for (const { node, field, value } of this.toggles)
+      node.ariaPressed = `${draft[field] === value}`;
+    this.traits.hidden = !draft.is_verbal;
   }
 }

@@ -146,8 +146,8 @@ class Editor {
   render() {
     const { task, form, isEdited } = this;
     const start = task.comparison ? "Automatic merge" : task.prefilled && "Pre-filled by the model";
-    const state = { saved: "Saved", surplus: "Saved", skipped: "Skipped", open: start }[task.status];
-    fill(this.status, isEdited ? "Not saved yet" : state);
+    const states = { saved: "Saved", surplus: "Saved", skipped: "Skipped", open: start };
+    fill(this.status, isEdited ? "Not saved yet" : states[task.status]);
     const keepMine = () => this.show(this.view, { draft: form.label, version: task.version });
     const dropAndGoOn = () => (this.drafts.drop(task.item), this.open());
     fill(

@@ -20,7 +20,8 @@ function askName(root, message, then) {
     then();
   };
   const label = h("label", {}, "Your name, the same each time", name);
-  fill(root, h("form.card.welcome", { onsubmit }, label, h("button.primary", {}, "Start"), problem));
+  const start = h("button.primary", {}, "Start");
+  fill(root, h("form.card.welcome", { onsubmit }, label, start, problem));
   name.focus();
   name.select();
 }

@@ -6,7 +6,7 @@ class Problem extends Error {
   }
 }
 
-/** The longest gap within a double-click or a run of keys, and less than it takes to read an item. */
+/** The longest gap within a double-click or a run of keys. Reading an item takes longer. */
 const PAUSE_MS = 500;
 
 /**
@@ -37,8 +37,8 @@ class InputQueue {
     } catch (error) {
       this.fail(error);
     }
-    if (result instanceof Promise) result.catch((error) => this.fail(error)).then(() => this.next());
-    else this.next();
+    if (!(result instanceof Promise)) this.next();
+    else result.catch((error) => this.fail(error)).then(() => this.next());
     return result;
   }
 
@@ -53,21 +53,22 @@ class InputQueue {
     else reportError(error);
   }
 
-  /** Give a key to `press(key, target)`. One that had to wait is typed where the focus is by then. */
+  /** Give a key to `press(key, target)`. One that had to wait is typed where the focus now is. */
   key(event, key, press, options) {
     const isLate = this.isBusy;
     const step = () => {
       const target = document.activeElement;
       return press(key, target) || (isLate && target.matches("input") && typeInto(target, key));
     };
-    if (this.run(step, options)) event.preventDefault();
+    if (this.run(step, { ...options, time: event.timeStamp })) event.preventDefault();
   }
 }
 
 function typeInto(input, key) {
   const { selectionStart: start, selectionEnd: end } = input;
+  const deleted = start < end ? start : Math.max(0, end - 1);
   if (key.length === 1) input.setRangeText(key, start, end, "end");
-  else if (key === "Backspace") input.setRangeText("", start < end ? start : Math.max(0, end - 1), end);
+  else if (key === "Backspace") input.setRangeText("", deleted, end);
   input.dispatchEvent(new Event("input"));
 }
 

@@ -16,8 +16,8 @@ function listenToKeys(editor) {
 
   document.addEventListener("keydown", (event) => {
     const { target, repeat } = event;
-    const isOurs = editor.view && root.offsetWidth && (target === document.body || root.contains(target));
-    if (!isOurs || event.isComposing) return;
+    const isOurs = target === document.body || root.contains(target);
+    if (!isOurs || !editor.view || !root.offsetWidth || event.isComposing) return;
     const key = keyName(event);
     if (key in PAGING) {
       if (repeat && inputs.isBusy) return event.preventDefault();

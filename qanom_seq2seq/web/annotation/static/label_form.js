@@ -22,8 +22,8 @@ class LabelForm {
       button("Done", "Enter", () => this.nextQuestion()),
     );
     const sentence = h("div.card", {}, this.picker.node);
-    const parts = [sentence, this.comparison, this.decision.node, this.list, this.hint, this.box.node];
-    this.node = h("div.label-form", { inert: Boolean(task.locked) }, parts);
+    const parts = [this.comparison, this.decision.node, this.list, this.hint, this.box.node];
+    this.node = h("div.label-form", { inert: Boolean(task.locked) }, sentence, parts);
     this.render();
     if (draft.is_verbal && !task.locked) this.box.set("");
   }
@@ -90,12 +90,14 @@ class LabelForm {
     if (draft.is_negated !== is_negated || draft.modality !== modality)
       await this.reword({ is_negated, modality });
     if (verb === draft.verb) return question;
-    return (await call("reword", { questions: [question], old: verb, new: draft.verb })).questions[0];
+    const reply = await call("reword", { questions: [question], old: verb, new: draft.verb });
+    return reply.questions[0];
   }
 
   entry(question) {
-    const found = this.draft.qas.find((qa) => qa.question === question);
-    return found ?? this.draft.qas[this.draft.qas.push({ question, answers: [] }) - 1];
+    let qa = this.draft.qas.find((other) => other.question === question);
+    if (!qa) this.draft.qas.push((qa = { question, answers: [] }));
+    return qa;
   }
 
   async choose(offered) {
@@ -128,7 +130,7 @@ class LabelForm {
     const taken = this.qas.flatMap((qa) => qa.answers).find((other) => overlaps(other, span));
     if (!taken) this.answering.answers.push(span);
     this.changed();
-    if (taken) throw new Problem(`Answers cannot overlap, and “${this.text(taken)}” is one already.`);
+    if (taken) throw new Problem(`Answers cannot overlap, and “${this.text(taken)}” is taken.`);
   }
 
   clickAnswer(qa, word) {
@@ -206,21 +208,4 @@ class LabelForm {
     this.decision.render();
     this.picker.render();
   }
-}
-
-function questionRow(form, qa, position) {
-  const isCurrent = qa === form.answering || qa === form.replacing;
-  const answer = (span) =>
-    button(`${form.text(span)} ×`, null, () => form.removeAnswer(qa, span), {
-      className: "answer",
-      title: "Remove this answer",
-    });
-  return h(
-    `div.qa.${colour(position)}.${isCurrent ? "current" : ""}`,
-    {},
-    button(qa.question, null, () => form.ask(qa), { className: "question", title: "Reword" }),
-    h("span.answers", {}, qa.answers.map(answer)),
-    button("Add answer", null, () => form.answer(qa)),
-    button("Remove", null, () => ((qa.answers = []), form.ask())),
-  );
 }

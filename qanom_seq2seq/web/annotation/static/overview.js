@@ -13,7 +13,8 @@ function header(editor) {
   position.value = editor.turn;
   position.onchange = () => {
     const turn = position.valueAsNumber;
-    if (turn && position.reportValidity()) inputs.run(() => editor.open({ turn }), { needsSight: false });
+    if (!turn || !position.reportValidity()) return;
+    inputs.run(() => editor.open({ turn }), { needsSight: false });
   };
   const { person } = identity;
   return h(
@@ -41,9 +42,10 @@ function looseEnds(editor) {
   const unsaved = editor.drafts.all().filter(({ item }) => item !== task?.item);
   const link = ({ item, word }) => button(word, null, () => editor.open({ item }));
   const title = h("summary", {}, `${number(skipped.length)} skipped`);
+  const links = h("p.links", {}, skipped.map(link));
   return [
     unsaved.length && h("p.notice.links.unsaved", {}, "Not saved yet:", unsaved.map(link)),
-    skipped.length && h("details.skipped", { open: !task }, title, h("p.links", {}, skipped.map(link))),
+    skipped.length && h("details.skipped", { open: !task }, title, links),
   ];
 }
 

@@ -50,7 +50,8 @@ class QuestionBox {
 
   /** Returns false unless the key is one of the box's. */
   press(key) {
-    const isCompleting = key === "Tab" && this.input.value && !(this.offer && this.input.ariaInvalid);
+    const isStuck = this.offer && this.input.ariaInvalid;
+    const isCompleting = key === "Tab" && this.input.value && !isStuck;
     return (isCompleting || /^(Enter|ArrowUp|ArrowDown|[1-9])$/.test(key)) && this.take(key);
   }
 
@@ -69,8 +70,9 @@ class QuestionBox {
   }
 
   render() {
-    const { verb, offer } = this;
-    const isStuck = !offer.questions.length && !offer.continuations.length;
+    const { verb } = this;
+    const { questions, continuations } = this.offer;
+    const isStuck = !questions.length && !continuations.length;
     const question = (offered, i) => {
       const hint = h(i < 9 ? "kbd" : "kbd.blank", { ariaHidden: "true" }, `${(i + 1) % 10}`);
       const className = `option ${i === this.highlight ? "current" : ""}`;
@@ -86,8 +88,8 @@ class QuestionBox {
     fill(
       this.options,
       isStuck && h("p.error", {}, "No valid question starts like this."),
-      h("div.questions", {}, offer.questions.map(question)),
-      offer.continuations.length && h("div.next-words", {}, "Next word", offer.continuations.map(word)),
+      h("div.questions", {}, questions.map(question)),
+      continuations.length && h("div.next-words", {}, "Next word", continuations.map(word)),
     );
   }
 }

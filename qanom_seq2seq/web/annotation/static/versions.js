@@ -14,7 +14,8 @@ function versionCard(title, draft, tokens, choice) {
   const line = ({ question, answers }) =>
     h("p", {}, question, " ", h("b", {}, answers.map((span) => words(tokens, span)).join(" · ")));
   const lines = draft.is_verbal && draft.qas.map(line);
-  return h("div.card.version", {}, h("h3", {}, title), h("p", {}, decisionText(draft)), lines, choice);
+  const decision = h("p", {}, decisionText(draft));
+  return h("div.card.version", {}, h("h3", {}, title), decision, lines, choice);
 }
 
 function conflictPanel(task, mine, keepMine, keepOther) {

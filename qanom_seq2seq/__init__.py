@@ -1,7 +1,7 @@
 """QANom: nominalizations and their arguments, as plain questions and answers.
 
-Importing this package registers the "qanom" task with transformers. It loads no model and
-downloads nothing.
+Importing this package registers the "qanom" task and its model with transformers. It loads no
+model and downloads nothing.
 """
 
 from importlib import import_module
@@ -27,7 +27,11 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(_EXPORTS[name]), name)
 
 
-# Runs now if transformers' pipelines are loaded, and otherwise when they are.
+# Each runs now if that part of transformers is loaded, and otherwise when it is.
+wrapt.register_post_import_hook(
+    lambda _: import_module("qanom_seq2seq.model.auto_config"),
+    "transformers.models.auto.configuration_auto",
+)
 wrapt.register_post_import_hook(
     lambda _: import_module(_EXPORTS["pipeline"]), "transformers.pipelines"
 )

@@ -161,21 +161,20 @@ def scratch(tmp_path, monkeypatch):
 
 @pytest.fixture
 def shared_models(request):
-    """A shipped model is not loaded again: its parser borrows the session's."""
+    """A shipped model is not loaded again: the session's is lent."""
+    from qanom_seq2seq.model import auto_model
     from qanom_seq2seq.model.config import PRETRAINED
-    from qanom_seq2seq.parser.parser import Parser
 
-    fixtures = {PRETRAINED / "default": "pipe", PRETRAINED / "fast": "fast_pipe"}
-    load = Parser.__init__
+    fixtures = {str(PRETRAINED / "default"): "pipe", str(PRETRAINED / "fast"): "fast_pipe"}
+    load = auto_model._rebuilt
 
-    def borrow(parser, folder, device=None, dtype=None):
-        if folder not in fixtures or str(device) not in ("None", "cpu") or dtype:
-            load(parser, folder, device, dtype)
-            return
-        with patch.object(Parser, "__init__", load):
-            vars(parser).update(vars(request.getfixturevalue(fixtures[folder]).parser))
+    def borrow(stored, name, device, dtype):
+        if name not in fixtures or str(device) != "cpu" or dtype not in (None, "auto"):
+            return load(stored, name, device, dtype)
+        with patch.object(auto_model, "_rebuilt", load):
+            return request.getfixturevalue(fixtures[name]).model
 
-    with patch.object(Parser, "__init__", borrow):
+    with patch.object(auto_model, "_rebuilt", borrow):
         yield
 
 

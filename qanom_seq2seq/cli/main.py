@@ -11,7 +11,7 @@ from importlib import import_module
 
 from qanom_seq2seq import __version__
 from qanom_seq2seq.cli import commands
-from qanom_seq2seq.errors import QanomError
+from qanom_seq2seq.errors import QanomError, is_out_of_memory
 from qanom_seq2seq.formats.escaping import one_line
 
 _SIGPIPE = 13
@@ -51,13 +51,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes standard output on exit, which would raise again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + _SIGPIPE
-    except (QanomError, OSError) as error:
+    except Exception as error:
+        if not (isinstance(error, QanomError | OSError) or is_out_of_memory(error)):
+            raise
         print(f"qanom: {one_line(_describe(error))}", file=sys.stderr)
         return 1
     return status
 
 
 def _describe(error: Exception) -> str:
+    if is_out_of_memory(error):
+        return "out of memory; try --variant fast or a smaller --batch-size"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return str(error)

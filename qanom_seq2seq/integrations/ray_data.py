@@ -42,6 +42,7 @@ class RayEngine:
     device: str | None = None
     workers: int | None = None
     address: str | None = None
+    dtype: str | None = None
 
     def __post_init__(self) -> None:
         if find_spec("ray") is None:
@@ -142,7 +143,9 @@ class _Worker:
 
         torch.set_num_threads(self.pool.cpus)
         device = "cuda" if self.pool.gpus else "cpu"
-        return Parser.load(self.engine.model, variant=self.engine.variant, device=device)
+        return Parser.load(
+            self.engine.model, variant=self.engine.variant, device=device, dtype=self.engine.dtype
+        )
 
     def __call__(self, row: dict[str, Any]) -> dict[str, bytes]:
         try:

@@ -40,7 +40,13 @@ class QanomComponent:
 
 @Language.factory(
     KEY,
-    default_config={"model": None, "variant": None, "device": None, **asdict(Options())},
+    default_config={
+        "model": None,
+        "variant": None,
+        "device": None,
+        "dtype": None,
+        **asdict(Options()),
+    },
     assigns=["doc.spans", "doc._.qanom", "token._.qanom"],
 )
 def make_component(
@@ -49,6 +55,7 @@ def make_component(
     model: str | None,
     variant: str | None,
     device: str | int | None,
+    dtype: str | None,
     threshold: float | None,
     answer_threshold: float | None,
     batch_size: int,
@@ -80,7 +87,7 @@ def make_component(
         statements=statements,
         contextualize=contextualize,
     )
-    return QanomComponent(Parser.load(model, variant=variant, device=device), options)
+    return QanomComponent(Parser.load(model, variant=variant, device=device, dtype=dtype), options)
 
 
 def _document(doc: Doc) -> scheme.Document:

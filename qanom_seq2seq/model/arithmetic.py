@@ -1,6 +1,7 @@
 """Where a network runs and in what precision, chosen by what the hardware has."""
 
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any
 
 import torch
@@ -9,23 +10,34 @@ from torch import nn
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.model.config import DTYPES
 from qanom_seq2seq.model.lora import AdaptedLinear, swap_layers
-from qanom_seq2seq.model.products import Float32Linear, Int8Linear
+from qanom_seq2seq.model.products import Float32Linear, HalfEmbedding, Int8Linear
 
 Device = str | int | torch.device | None
 Dtype = str | torch.dtype | None
+
+_ANY_DEVICE = ("auto", "balanced", "balanced_low_0", "sequential")
 
 
 def choose_device(device: Device) -> torch.device:
     """As in transformers, a number is a GPU and -1 is the CPU."""
     if device is None:
         device = "cuda" if torch.cuda.is_available() else "cpu"
-    if isinstance(device, int):
-        device = "cpu" if device < 0 else f"cuda:{device}"
+    if isinstance(device, Integral):
+        device = "cpu" if int(device) < 0 else f"cuda:{device}"
     try:
         return torch.zeros(1, device=device).device
     except (RuntimeError, AssertionError, TypeError, ImportError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"cannot use the device {str(device)!r}: {cause}") from None
+
+
+def mapped_device(device_map: Any) -> torch.device:
+    """The device of a `device_map`, the CPU if there is none. The model is too small to split."""
+    places = set(device_map.values()) if isinstance(device_map, Mapping) else {device_map}
+    if len(places) != 1:
+        raise InputError(f"device_map must name one device, not {len(places)}")
+    place = "cpu" if device_map is None else places.pop()
+    return choose_device(None if place in _ANY_DEVICE else place)
 
 
 def choose_dtype(dtype: Dtype, device: torch.device) -> torch.dtype:
@@ -71,4 +83,7 @@ def for_inference(backbone: nn.Module, device: torch.device, dtype: torch.dtype)
         return linear.to(device, dtype)
 
     swap_layers(backbone.requires_grad_(False).eval(), nn.Linear | AdaptedLinear, converted)
-    backbone.to(device, torch.float32 if dtype == torch.int8 else dtype)
+    if dtype == torch.int8:
+        swap_layers(backbone, nn.Embedding, HalfEmbedding.if_large)
+    else:
+        backbone.to(device, dtype)

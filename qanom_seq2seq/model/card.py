@@ -1,12 +1,17 @@
 """A model folder's card. Its figures come from the folder's `results.json`."""
 
+import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import yaml
 
 from qanom_seq2seq.model.config import RESULTS_FILE, ParserConfig, PartConfig
 
+CARD_FILE = "README.md"
+
+_SEAL = "\n<!-- Written by qanom-seq2seq, which replaces it only while it is unchanged: "
 _COLUMNS = {
     "ua_f1": "UA F1",
     "la_f1": "LA F1",
@@ -39,14 +44,28 @@ lexicon relates it to a verb.
 """
 
 
-def model_card(folder: Path) -> str:
+def write_card(folder: Path, tags: Sequence[str] = ()) -> None:
+    """Leaves alone a README that someone else wrote or edited."""
+    path = folder / CARD_FILE
+    if path.exists():
+        old = path.read_text(encoding="utf-8", errors="replace")
+        if old != _sealed(old.partition(_SEAL)[0]):
+            return
+    path.write_text(_sealed(model_card(folder, tags)), encoding="utf-8")
+
+
+def _sealed(card: str) -> str:
+    return f"{card}{_SEAL}{hashlib.sha256(card.encode()).hexdigest()[:12]} -->\n"
+
+
+def model_card(folder: Path, tags: Sequence[str] = ()) -> str:
     config = ParserConfig.read(folder)
     bases = [part.base for part in (config.detector, config.generator) if part.revision]
     metadata = {
         "language": "en",
         "license": "mit",
         "library_name": "transformers",
-        "tags": ["qanom", "qa-srl", "semantic-role-labeling"],
+        "tags": ["qanom", "qa-srl", "semantic-role-labeling", *tags],
         **({"base_model": bases} if bases else {}),
     }
     parts = f"{_part('Detector', config.detector)}\n{_part('Generator', config.generator)}"

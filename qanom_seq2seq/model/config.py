@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from qanom_seq2seq.errors import InputError, ModelError
+from qanom_seq2seq.model.vocabulary import VOCABULARY
 
 FORMAT_VERSION = 3
 MODEL_TYPE = "qanom"
@@ -20,6 +21,8 @@ DTYPES = ("auto", "int8", "bfloat16", "float32")
 PARTS = ("detector", "generator")
 CONFIG_FILE = "config.json"
 RESULTS_FILE = "results.json"
+BASES = "bases"
+"""The subfolder in which a self-contained model has its base models."""
 
 
 @dataclass(frozen=True)
@@ -101,15 +104,26 @@ class ParserConfig:
             raise ModelError(f"{folder} is not a QANom model folder: it has no {CONFIG_FILE}")
         try:
             stored = json.loads(path.read_bytes())
+        except ValueError as error:
+            raise ModelError(f"{path} is damaged: {error}") from None
+        return cls.from_dict(stored, path)
+
+    @classmethod
+    def from_dict(cls, stored: Any, path: Path | str) -> "ParserConfig":
+        """`path` is for messages."""
+        try:
             if stored.get("model_type") != MODEL_TYPE:
                 raise ModelError(
-                    f"{folder} holds a {stored.get('model_type')} model, not a QANom one"
+                    f"{path} holds a {stored.get('model_type')} model, not a QANom one"
                 )
             if stored["format_version"] > FORMAT_VERSION:
                 raise ModelError(
-                    f"{folder} has format version {stored['format_version']}, and this release "
+                    f"{path} has format version {stored['format_version']}, and this release "
                     f"reads up to {FORMAT_VERSION}; upgrade qanom-seq2seq"
                 )
+            for name, known in VOCABULARY.items():
+                if stored.get(name, known) != known:
+                    raise ModelError(f"the {name} in {path} are not those of this release")
             detector = stored["detector"]
             if stored["format_version"] < 3:
                 names = [field.name for field in fields(PartConfig)]
@@ -121,9 +135,17 @@ class ParserConfig:
         except (ValueError, TypeError, AttributeError) as error:
             raise ModelError(f"{path} is damaged: {error}") from None
 
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "model_type": MODEL_TYPE,
+            "format_version": FORMAT_VERSION,
+            **asdict(self),
+            **VOCABULARY,
+        }
+
     def write(self, folder: Path) -> None:
-        stored = {"model_type": MODEL_TYPE, "format_version": FORMAT_VERSION, **asdict(self)}
-        (folder / CONFIG_FILE).write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
+        stored = json.dumps(self.to_dict(), indent=2)
+        (folder / CONFIG_FILE).write_text(stored + "\n", encoding="utf-8")
 
 
 def weights_file(folder: Path, part: str) -> Path:

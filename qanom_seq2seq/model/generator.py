@@ -125,7 +125,7 @@ class Generator(nn.Module):
         return (self.backbone.embedding(pieces.clamp(min=0)).float() * real).sum(-2) / real.sum(-2)
 
     def next_words(self, inputs: Tensor, cache: DecoderCache) -> Tensor:
-        states = self.backbone.decode(inputs.to(self.backbone.embedding.weight.dtype), cache)
+        states = self.backbone.decode(inputs.to(self.backbone.decoder_norm.weight.dtype), cache)
         return self.word_output(states.float()).float()
 
 

@@ -6,7 +6,7 @@ from types import UnionType
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import load, save
 from torch import Tensor, nn
 
 from qanom_seq2seq.errors import ModelError
@@ -54,15 +54,21 @@ def swap_layers(module: nn.Module, kind: type | UnionType, swap: Callable[..., n
 
 
 def save_trained(module: nn.Module, path: Path, dtype: torch.dtype) -> None:
-    trained = {name: value.detach().to("cpu", dtype) for name, value in _trained(module).items()}
-    path.write_bytes(save(trained))
+    path.write_bytes(trained_bytes(module, dtype))
 
 
 def load_trained(module: nn.Module, path: Path) -> None:
+    set_trained(module, path.read_bytes(), path)
+
+
+def trained_bytes(module: nn.Module, dtype: torch.dtype) -> bytes:
+    return save({name: value.detach().to("cpu", dtype) for name, value in _trained(module).items()})
+
+
+def set_trained(module: nn.Module, weights: bytes, path: Path) -> None:
+    """`path` is for messages."""
     try:
-        stored = load_file(path)
-    except FileNotFoundError:
-        raise ModelError(f"the model folder {path.parent} lacks {path.name}") from None
+        stored = load(weights)
     except SafetensorError as error:
         raise ModelError(f"{path} is damaged: {error}") from None
     shapes = {name: value.shape for name, value in _trained(module).items()}

@@ -1,4 +1,4 @@
-"""Linear layers for inference on a CPU, through the oneDNN kernels that come with torch."""
+"""Layers for inference on a CPU, through the oneDNN kernels that come with torch."""
 
 import torch
 from torch import Tensor, nn
@@ -6,6 +6,7 @@ from torch import Tensor, nn
 # oneDNN compiles and keeps a kernel for each shape, so the number of rows takes few values.
 _MOST_ROWS = 512
 _ROW_STEP = 16
+_LARGE_TABLE = 4096
 _LARGEST = 127
 _ZERO = 128
 _ROUNDER = torch.tensor(2.0**23 + _ZERO)
@@ -82,3 +83,18 @@ class Float32Linear(nn.Module):
             rows = nn.functional.pad(rows, (0, 0, 0, -count % _ROW_STEP))
         multiply = torch.ops.mkldnn._linear_pointwise.default
         return multiply(rows, self._packed, self._bias, "none", [], "")[:count]
+
+
+class HalfEmbedding(nn.Module):
+    """Beside int8 layers, a float32 vocabulary would be most of a network's memory."""
+
+    def __init__(self, embedding: nn.Embedding) -> None:
+        super().__init__()
+        self._table = embedding.weight.detach().half()
+
+    @classmethod
+    def if_large(cls, embedding: nn.Embedding) -> nn.Module:
+        return cls(embedding) if embedding.num_embeddings > _LARGE_TABLE else embedding
+
+    def forward(self, pieces: Tensor) -> Tensor:
+        return nn.functional.embedding(pieces, self._table).float()

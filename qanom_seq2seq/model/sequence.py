@@ -1,8 +1,7 @@
 """What the generator reads and writes, in training and inference alike.
 
 It reads `verb : words [ predicate ] words`, with an end token after each earlier sentence. For each
-answer it writes a role, and then a question of that role in the words of the grammar. Stored models
-depend on the order of `ROLES` and `WORDS`.
+answer it writes a role, and then a question of that role in the words of the grammar.
 """
 
 from collections.abc import Sequence
@@ -14,27 +13,16 @@ import torch
 from torch import Tensor
 
 from qanom_seq2seq.model.batching import Encoded
+from qanom_seq2seq.model.vocabulary import ROLES
 from qanom_seq2seq.model.words import Pieces
 from qanom_seq2seq.scheme import Predicate, Question, Span, grammar
-from qanom_seq2seq.scheme.grammar import PREPOSITIONS, WORDS, State
-from qanom_seq2seq.scheme.question import ADJUNCT_WH
+from qanom_seq2seq.scheme.grammar import WORDS, State
 from qanom_seq2seq.scheme.wording import Wording
 from qanom_seq2seq.text.plain_words import without_shouting
 
 WINDOW_WORDS = 128
 WORD_PIECES = 12
 
-_COMPOUNDS = ("to do", "out of", "up to", "up with")
-ROLES = (
-    "R0",
-    "R1",
-    *(
-        f"{role}_{prep}" if prep else role
-        for role in ("R2", *ADJUNCT_WH)
-        for prep in ("", *PREPOSITIONS, *_COMPOUNDS)
-        if prep != "to do" or role == "R2"
-    ),
-)
 ROLE_IDS = {role: index for index, role in enumerate(ROLES)}
 WORD_IDS = {word: index for index, word in enumerate(WORDS)}
 

@@ -4,23 +4,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from qanom_seq2seq.model import hub
-from qanom_seq2seq.model.arithmetic import Device, Dtype, choose_device, choose_dtype, for_inference
-from qanom_seq2seq.model.card import model_card
-from qanom_seq2seq.model.config import ParserConfig, copy_model, digest, weights_file
+from qanom_seq2seq.model.arithmetic import Device, Dtype, choose_device
+from qanom_seq2seq.model.auto_model import QanomModel
+from qanom_seq2seq.model.config import ParserConfig, digest
 from qanom_seq2seq.model.detector import Detector
-from qanom_seq2seq.model.generators import AnyGenerator, new_generator
-from qanom_seq2seq.model.lora import load_trained
+from qanom_seq2seq.model.generators import AnyGenerator
 from qanom_seq2seq.parser.arguments import generate
 from qanom_seq2seq.parser.context import with_context
 from qanom_seq2seq.parser.predicates import describe, detect
 from qanom_seq2seq.parser.query import Context
-from qanom_seq2seq.parser.request import DEFAULTS, Options, Request, prepare
+from qanom_seq2seq.parser.request import DEFAULTS, Options, Request, prepare_each
 from qanom_seq2seq.scheme import Document, Sentence
 
-Part = TypeVar("Part", bound=Detector | AnyGenerator)
 Input = str | Mapping[str, Any] | Request
 
 _BATCHES_READ_AHEAD = 8
@@ -33,14 +30,8 @@ class _Job(NamedTuple):
 
 
 class Parser:
-    def __init__(self, folder: Path, device: Device = None, dtype: Dtype = None) -> None:
-        self.folder = folder
-        self.config = ParserConfig.read(folder)
-        self.device = choose_device(device)
-        self.dtype = choose_dtype(dtype, self.device)
-        self.detector = self._ready(Detector(self.config.detector), "detector")
-        self.generator = self._ready(new_generator(self.config.generator), "generator")
-        self.digest = digest(folder)
+    def __init__(self, model: QanomModel) -> None:
+        self.model = model
 
     @classmethod
     def load(
@@ -52,27 +43,37 @@ class Parser:
         dtype: Dtype = None,
     ) -> "Parser":
         """Load a folder, a Hub id or a shipped variant, on a GPU if there is one."""
-        return cls(hub.locate(model, variant), device, dtype)
+        place = choose_device(device)
+        return cls(
+            QanomModel.from_pretrained(model, variant=variant, device_map=place, dtype=dtype)
+        )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle as a folder's name, not as a gigabyte of weights.
+    @property
+    def detector(self) -> Detector:
+        return self.model.detector
 
-        `datasets` keys its cache by the pickle, so the digest makes a retrained model a new key.
-        """
-        return Parser, (self.folder, str(self.device), self.dtype), {"digest": self.digest}
+    @property
+    def generator(self) -> AnyGenerator:
+        return self.model.generator
 
-    def _ready(self, part: Part, name: str) -> Part:
-        load_trained(part, weights_file(self.folder, name))
-        for_inference(part.backbone, self.device, self.dtype)
-        part.requires_grad_(False).eval().to(self.device)
-        for weights in part.parameters():  # Lets go of the base model's mapped file.
-            weights.data = weights.data.clone()
-        return part
+    @property
+    def config(self) -> ParserConfig:
+        return self.model.settings
+
+    @property
+    def folder(self) -> Path:
+        """Where the model was loaded from."""
+        return Path(self.model.name_or_path)
+
+    @property
+    def digest(self) -> str:
+        """Of the files that are now in `folder`."""
+        return digest(self.folder)
 
     def parse(self, inputs: Iterable[Input], options: Options = DEFAULTS) -> Iterator[Document]:
         """Parse lazily and in order, reading ahead enough to fill batches of like lengths."""
         size = options.batch_size * _BATCHES_READ_AHEAD
-        for requests in _groups((prepare(item, options) for item in inputs), size):
+        for requests in _groups(prepare_each(inputs, options), size):
             work = (job for request in requests for job in _jobs(request, options.context))
             chunks = iter(lambda: list(islice(work, size)), [])  # noqa: B023
             parsed = chain.from_iterable(self._parse(chunk, options) for chunk in chunks)
@@ -100,13 +101,6 @@ class Parser:
         """The sentences with questions and answers for the verbal predicates that they carry."""
         return generate(self.generator, describe(self.detector, sentences, options), options)
 
-    def save(self, folder: Path) -> None:
-        """Write a model folder, with its card."""
-        folder.mkdir(parents=True, exist_ok=True)
-        if not folder.samefile(self.folder):
-            copy_model(self.folder, folder)
-        (folder / "README.md").write_text(model_card(folder), encoding="utf-8")
-
 
 def _jobs(request: Request, context: int) -> Iterator[_Job]:
     sentences = request.document.sentences
@@ -116,13 +110,17 @@ def _jobs(request: Request, context: int) -> Iterator[_Job]:
 
 
 def _groups(requests: Iterable[Request], sentences: int) -> Iterator[list[Request]]:
+    """If an input is bad, or cannot be read, those before it still come first."""
     group: list[Request] = []
     count = 0
-    for request in requests:
-        group.append(request)
-        count += max(1, len(request.document.sentences))
-        if count >= sentences:
-            yield group
-            group, count = [], 0
-    if group:
+    try:
+        for request in requests:
+            group.append(request)
+            count += max(1, len(request.document.sentences))
+            if count >= sentences:
+                yield group
+                group, count = [], 0
+    except Exception:
         yield group
+        raise
+    yield group

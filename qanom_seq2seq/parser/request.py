@@ -1,10 +1,12 @@
 """What a caller asks of the parser, checked before any model sees it. No torch."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
+
+import numpy as np
 
 from qanom_seq2seq.errors import InputError, InputTypeError
 from qanom_seq2seq.scheme import Document, Pos, Predicate
@@ -49,6 +51,9 @@ class Options:
     """These two are for `facts.parsing`, which runs the parser and adds to its result."""
 
     def __post_init__(self) -> None:
+        for option in fields(self):
+            if isinstance(value := getattr(self, option.name), np.bool_ | np.number):
+                object.__setattr__(self, option.name, value.item())
         for name in ("threshold", "answer_threshold"):
             value = getattr(self, name)
             if value is not None and not 0 <= _typed(name, value, Real, "a number") <= 1:
@@ -107,9 +112,9 @@ def prepare(item: "str | Mapping[str, Any] | Request", options: Options = DEFAUL
         _check_size(len(item))
         return Request(segment(item))
     if not isinstance(item, Mapping):
-        raise InputTypeError(
-            f'an input must be a string or {{"tokens": [...]}}, not {type(item).__name__}'
-        )
+        is_nan = isinstance(item, Real) and item != item
+        kind = "None" if item is None else "NaN" if is_nan else type(item).__name__
+        raise InputTypeError(f'an input must be a string or {{"tokens": [...]}}, not {kind}')
     if "tokens" not in item:
         raise InputError(f'an input dictionary needs "tokens"; this one has {list(item)}')
     tokens = [_typed("a token", token, str, "a string") for token in _listed("tokens", item)]
@@ -121,6 +126,15 @@ def prepare(item: "str | Mapping[str, Any] | Request", options: Options = DEFAUL
     else:
         return Request(Document.from_tokens(tokens))
     return prepare_given(tokens, [_given_predicate(entry, tokens) for entry in given], options)
+
+
+def prepare_each(items: Iterable[Any], options: Options = DEFAULTS) -> Iterator[Request]:
+    """An error gives the position of its input."""
+    for position, item in enumerate(items):
+        try:
+            yield prepare(item, options)
+        except (InputError, InputTypeError) as error:
+            raise type(error)(f"at index {position}: {error}") from None
 
 
 def prepare_given(

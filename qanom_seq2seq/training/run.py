@@ -12,7 +12,7 @@ import torch
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.model import hub
-from qanom_seq2seq.model.card import model_card
+from qanom_seq2seq.model.card import write_card
 from qanom_seq2seq.model.config import (
     PARTS,
     RESULTS_FILE,
@@ -27,6 +27,8 @@ from qanom_seq2seq.model.config import (
 from qanom_seq2seq.model.detector import Detector
 from qanom_seq2seq.model.generators import new_generator
 from qanom_seq2seq.model.lora import load_trained, merge_adapters, save_trained
+from qanom_seq2seq.model.parts import trainable_part
+from qanom_seq2seq.model.stored import StoredModel
 from qanom_seq2seq.parser.predicates import detect
 from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Sentence
@@ -98,7 +100,7 @@ def train(run: Run, parts: Sequence[str] = PARTS) -> Scores:
             ParserConfig(**configs).write(run.folder)
             results = {"trained_on": _describe(run.data), "scores": {"dev": scores}}
             (run.folder / RESULTS_FILE).write_text(json.dumps(results, indent=2), encoding="utf-8")
-            (run.folder / "README.md").write_text(model_card(run.folder), encoding="utf-8")
+            write_card(run.folder)
         shutil.rmtree(run.folder / CHECKPOINTS)
     accelerator.wait_for_everyone()
     accelerator.end_training()
@@ -163,9 +165,8 @@ def train_part(run: Run, part: str) -> tuple[Any, Scores]:
 
 
 def _load(folder: Path, part: str, dropout: float = 0.0) -> Any:
-    model = _KINDS[part][0](getattr(ParserConfig.read(folder), part), dropout)
-    load_trained(model, weights_file(folder, part))
-    return model
+    stored = StoredModel.read(folder, ParserConfig.read(folder))
+    return trainable_part(stored, part, dropout, str(folder))
 
 
 def _teacher(folder: Path, part: str) -> Any:

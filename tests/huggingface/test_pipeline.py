@@ -1,12 +1,13 @@
 import json
-import pickle
+import re
 import shutil
 from collections.abc import Iterator
 from itertools import count, islice
 
 import datasets
+import numpy as np
 import pytest
-import transformers
+from transformers.pipelines.pt_utils import KeyDataset
 
 from qanom_seq2seq import pipeline
 from qanom_seq2seq.cli.main import main
@@ -72,9 +73,12 @@ def test_options(fast_pipe):
 @pytest.mark.parametrize(
     ("item", "options", "error", "cause"),
     [
-        (None, {}, InputTypeError, "not NoneType"),
+        (None, {}, InputTypeError, "not None$"),
         (b"bytes", {}, InputTypeError, "not bytes"),
-        ([ROME, 3], {}, InputTypeError, "not int"),
+        ([ROME, 3], {}, InputTypeError, "at index 1: .* not int"),
+        ([ROME, ROME, None], {}, InputTypeError, "at index 2: .* not None$"),
+        ([np.nan, ROME], {}, InputTypeError, "at index 0: .* not NaN"),
+        ([ROME, {"text": ROME}], {}, InputError, 'at index 1: .* needs "tokens"'),
         ([TOKENS], {}, InputTypeError, "not list"),
         ({"text": ROME}, {}, InputError, 'needs "tokens"'),
         ({"tokens": ROME}, {}, InputTypeError, "must be a list"),
@@ -94,17 +98,29 @@ def test_bad_input_names_its_cause(fast_pipe, item, options, error, cause):
         fast_pipe(item, **options)
 
 
+def test_a_generator_yields_the_good_items_before_a_bad_one(fast_pipe):
+    results = fast_pipe(iter([ROME, "Sale of eggs", None, ROME]), generate_qas=False)
+    assert list(map(words, islice(results, 2))) == [["destruction"], ["Sale"]]
+    with pytest.raises(InputTypeError, match="at index 2"):
+        next(results)
+
+
+def test_options_may_be_numpys(fast_pipe):
+    plain = {"verbs": True, "batch_size": 2, "answer_threshold": 0.25}
+    numpys = {"verbs": np.True_, "batch_size": np.int64(2), "answer_threshold": np.float32(0.25)}
+    assert fast_pipe(ROME, **numpys) == fast_pipe(ROME, **plain)
+
+
+def test_a_key_dataset_streams(fast_pipe):
+    texts = datasets.Dataset.from_dict({"text": [ROME, "", "Sale of eggs"]})
+    results = fast_pipe(KeyDataset(texts, "text"), batch_size=8)
+    assert isinstance(results, Iterator)
+    assert list(map(words, results)) == [["destruction"], [], ["Sale"]]
+
+
 def test_an_oversized_input_is_refused(fast_pipe):
     with pytest.raises(InputError, match="limit is 50,000,000"):
         fast_pipe("x" * 50_000_001)
-
-
-def test_a_saved_folder_loads_through_transformers(fast_pipe, tmp_path):
-    fast_pipe.save_pretrained(tmp_path)
-    assert not list(tmp_path.glob("*.py"))
-    assert "flan-t5-small" in (tmp_path / "README.md").read_text()
-    loaded = transformers.pipeline("qanom", model=str(tmp_path), verbs=True, device="cpu")
-    assert loaded(ROME) == fast_pipe(ROME, verbs=True)
 
 
 def edit_config(folder, change):
@@ -123,6 +139,7 @@ def edit_config(folder, change):
         (lambda f: (f / "detector.safetensors").write_text("half"), "damaged"),
         (lambda f: edit_config(f, lambda c: c.pop("generator")), "lacks 'generator'"),
         (lambda f: edit_config(f, lambda c: c.update(format_version=99)), "upgrade"),
+        (lambda f: edit_config(f, lambda c: c.update(roles=["R1", "R0"])), "roles in .*are not"),
         (lambda f: edit_config(f, lambda c: c.update(model_type="bert")), "holds a bert model"),
         (lambda f: edit_config(f, lambda c: c["detector"].update(rank=3)), "do not fit"),
         (lambda f: edit_config(f, lambda c: c["detector"].update(rank="3")), "rank cannot be"),
@@ -135,12 +152,17 @@ def test_a_broken_model_folder_gives_one_line(tmp_path, capsys, damage, cause):
         pipeline("qanom", model=folder)
     assert main(["parse", "--model", str(folder), "--text", ROME]) == 1
     [line] = capsys.readouterr().err.splitlines()
-    assert cause in line
+    assert re.search(cause, line)
 
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"variant": "quick"}, "unknown variant"), ({"device": "gpu"}, "cannot use the device")],
+    [
+        ({"variant": "quick"}, "unknown variant"),
+        ({"device": "gpu"}, "cannot use the device"),
+        ({"dtype": "float16"}, "dtype must be auto, int8, bfloat16 or float32"),
+        ({"device_map": {"a": "cpu", "b": "disk"}}, "must name one device"),
+    ],
 )
 def test_bad_loading_options(options, cause):
     with pytest.raises(InputError, match=cause):
@@ -168,10 +190,3 @@ def test_the_feature_has_what_the_pipelines_options_add(fast_pipe, monkeypatch):
     [row] = datasets.Dataset.from_dict({"predicates": fast_pipe([text])}, features=features)
     assert row["predicates"] == fast_pipe(text)
     assert [bool(found["statement"]) for found in row["predicates"]] == [True, False]
-
-
-def test_a_pickle_is_small_and_names_the_weights(fast_pipe):
-    pickled = pickle.dumps(fast_pipe)
-    assert len(pickled) < 10_000
-    assert fast_pipe.parser.digest.encode() in pickled
-    assert pickle.loads(pickled)(ROME) == fast_pipe(ROME)

@@ -21,8 +21,8 @@ TEXT = "The sky is blue.\n\nThe  removal of\nthe well-fed geese was swift."
 def blank(fast_pipe, monkeypatch):
     """Makes pipelines whose components share the parser that is loaded already."""
 
-    def load(model, *, variant, device):
-        assert (model, variant, device) == (None, "fast", None)
+    def load(model, *, variant, device, dtype):
+        assert (model, variant, device, dtype) == (None, "fast", None, None)
         return fast_pipe.parser
 
     def make(**config):

@@ -5,11 +5,13 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from transformers import T5Config, T5Model
+from transformers import AutoConfig, AutoModel, T5Config, T5Model
 
+from qanom_seq2seq.model import bert, t5
 from qanom_seq2seq.model.batching import map_batches
 from qanom_seq2seq.model.detector import WINDOW_WORDS, windows
 from qanom_seq2seq.model.lora import add_adapters, merge_adapters
+from qanom_seq2seq.model.rows import PackedRows, PaddedRows
 from qanom_seq2seq.model.sequence import ROLES, WORDS, window_around
 from qanom_seq2seq.model.spans import all_spans, span_count, span_index
 from qanom_seq2seq.model.t5 import T5
@@ -18,17 +20,38 @@ from qanom_seq2seq.scheme import Span
 from qanom_seq2seq.text.plain_words import plain_word
 
 
+@pytest.fixture(params=[PackedRows, PaddedRows])
+def each_layout(request, monkeypatch):
+    """That of a CPU, and that of a GPU."""
+    for module in (bert, t5):
+        monkeypatch.setattr(module, "rows_of", request.param)
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "electra"])
+def test_our_bert_computes_what_transformers_does(kind, each_layout):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+    config = AutoConfig.for_model(kind, vocab_size=50, num_hidden_layers=2, **sizes)
+    theirs = AutoModel.from_config(config).eval()
+    pieces = torch.randint(2, 50, (4, 9))
+    mask = torch.arange(9) < torch.tensor([[5], [5], [9], [1]])
+    expected = theirs(pieces, mask).last_hidden_state
+    torch.testing.assert_close(bert.encode(theirs, pieces, mask)[mask], expected[mask])
+
+
 @pytest.mark.parametrize("feed_forward", ["relu", "gated-gelu"])
-def test_our_t5_computes_what_transformers_does(feed_forward):
+@torch.no_grad()
+def test_our_t5_computes_what_transformers_does(feed_forward, each_layout):
     torch.manual_seed(0)
     sizes = {"d_model": 16, "d_kv": 4, "d_ff": 32, "num_heads": 3, "num_layers": 2}
     theirs = T5Model(T5Config(vocab_size=50, feed_forward_proj=feed_forward, **sizes)).eval()
     ours = T5(theirs, dropout=0)
-    pieces, written = torch.randint(50, (2, 9)), torch.randn(2, 4, 16)
+    pieces, written = torch.randint(50, (2, 9)), torch.randn(3, 4, 16)
     mask = torch.arange(9) < torch.tensor([[9], [5]])
-    expected = theirs(pieces, mask, decoder_inputs_embeds=written).last_hidden_state
+    rows = torch.tensor([1, 1, 0])
+    expected = theirs(pieces[rows], mask[rows], decoder_inputs_embeds=written).last_hidden_state
 
-    encoded, rows = ours.encode(pieces, mask), torch.arange(2)
+    encoded = ours.encode(pieces, mask)
     whole = ours.decode(written, ours.start_decoding(encoded, mask, rows))
     cache = ours.start_decoding(encoded, mask, rows)
     stepwise = torch.cat([ours.decode(step, cache) for step in written.split(1, dim=1)], 1)

@@ -82,7 +82,7 @@ def _engine(args: argparse.Namespace, task: ParseTask) -> Engine:
         from qanom_seq2seq.integrations.ray_data import RayEngine
 
         return RayEngine(
-            task, args.model, args.variant, args.device, args.workers, args.ray_address
+            task, args.model, args.variant, args.device, args.workers, args.ray_address, args.dtype
         )
     if args.workers is not None or args.ray_address is not None:
         raise InputError("--workers and --ray-address need --engine ray")

@@ -105,7 +105,7 @@ class QanomPipeline(Pipeline):
         """The stock method would copy our source into the folder, and demand trust in it."""
         self.model.save_pretrained(save_directory, **options)
 
-    def push_to_hub(self, repo_id: str, **options: Any) -> Any:  # type: ignore[override]
+    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
         return self.model.push_to_hub(repo_id, **options)
 
     # The stock steps, one input at a time. `__call__` does not use them: it batches across inputs.

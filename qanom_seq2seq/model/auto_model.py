@@ -36,6 +36,8 @@ class QanomModel(PreTrainedModel):
     config: QanomConfig
     detector: Detector
     generator: AnyGenerator
+    name_or_path: str
+    hf_device_map: dict[str, torch.device]
 
     def __init__(
         self,
@@ -117,7 +119,7 @@ class QanomModel(PreTrainedModel):
         self.stored().write(folder, self_contained)
         write_card(folder)
 
-    def push_to_hub(self, repo_id: str, **options: Any) -> Any:  # type: ignore[override]
+    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
         """The stock method, but with our card where the repository has none of its own."""
         return push(self.stored(), repo_id, **options)
 

@@ -104,7 +104,7 @@ class Request:
     detect: bool = True
 
 
-def prepare(item: "str | Mapping[str, Any] | Request", options: Options = DEFAULTS) -> Request:
+def prepare(item: object, options: Options = DEFAULTS) -> Request:
     """Check and segment a text, a tokenised sentence or a row of the dataset."""
     if isinstance(item, Request):
         return item

@@ -35,3 +35,6 @@ wrapt.register_post_import_hook(
 wrapt.register_post_import_hook(
     lambda _: import_module(_EXPORTS["pipeline"]), "transformers.pipelines"
 )
+wrapt.register_post_import_hook(
+    lambda _: import_module("qanom_seq2seq.huggingface.check_pipeline"), _EXPORTS["pipeline"]
+)

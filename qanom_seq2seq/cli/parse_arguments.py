@@ -11,19 +11,19 @@ from qanom_seq2seq.parser.request import Options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser.add_argument_group("input"))
-    _add_output(parser.add_argument_group("output"))
+    add_output_arguments(parser.add_argument_group("output"), OUTPUT_FORMATS)
     _add_parsing(parser.add_argument_group("parsing"))
     add_model_arguments(parser)
     _add_engine(parser.add_argument_group("engine"))
 
 
-def _add_output(group: argparse._ArgumentGroup) -> None:
+def add_output_arguments(group: argparse._ArgumentGroup, formats: tuple[str, ...]) -> None:
     group.add_argument(
         "-o", "--output", type=Path, metavar="OUT", help="default: standard output; .gz compresses"
     )
     group.add_argument(
         "--format",
-        choices=OUTPUT_FORMATS,
+        choices=formats,
         help="default: by OUT's name, view on a terminal, jsonl in a pipe",
     )
     existing = group.add_mutually_exclusive_group()

@@ -70,6 +70,11 @@ PINS = {
         f"{_TNE}/dev-v1.1.jsonl.gz",
         "3f3e466330908270ee742725c6b68f92b3243b988aa8b8c9bfef69ad8e68fe14",
     ),
+    "qasem-consistency/dev.jsonl": Pin(
+        f"{_GITHUB}/ariecattan/qasem_consistency/6a48e9dfa09ec310f52223284ebbffe281e72c18"
+        "/data/dev.jsonl",
+        "fde80e4c4c61bddd32c37a73b07957611d4020e80e8a7fc450d4f4505897556f",
+    ),
     "propbank/propbank-release.tar.xz": Pin(
         _ARCHIVE.format("propbank/propbank-release", "4abade0b53ce4a181e1d98b3518101c1a44d395a"),
         None,

@@ -15,6 +15,7 @@ from qanom_seq2seq.text.word_classes import is_name, is_plural
 
 _QUOTES = frozenset({'"', "“", "”", "``", "''", "‘", "’", "'"})
 _PRONOUNS = PRONOUNS | closed.RELATIVES | {"himself", "herself", "itself", "themselves"}
+_LINKING = frozenset({"to", "of", "for", "with", "at", "from", "into", "on", "in", "as", "upon"})
 _LOOSE_ENDS = frozenset(",;:.!?-–—") | {"--"}
 
 
@@ -121,7 +122,9 @@ def mentions_of(document: Document, number: int, predicate: Predicate) -> list[M
     found = []
     for question, answer in predicate.arguments():
         tokens = document.sentences[number - answer.sentences_back].tokens
-        slot, span = shape_of(question).gap, _trimmed(tokens, answer.span)
+        span = _trimmed(tokens, answer.span)
+        gap = () if answer.sentences_back else tokens[predicate.index + 1 : span.start]
+        slot = _slot(question, predicate, gap)
         if slot == SUBJECT and span.end - span.start > 1 and plain(tokens[span.start]) == "by":
             span = Span(span.start + 1, span.end)
         start, end = document.characters(number, replace(answer, span=span))
@@ -153,6 +156,15 @@ def between(first: Mention, second: Mention) -> list[str] | None:
 def are_listed(first: Mention, second: Mention) -> bool:
     """ "Ada and I" are, but not "Ada came and she left"."""
     return between(first, second) in (["and"], ["or"])
+
+
+def _slot(question: Question, predicate: Predicate, gap: Sequence[str]) -> Slot:
+    """A question may take for an object what follows the verb's preposition: "plans to hire"."""
+    slot = shape_of(question).gap
+    words = [word for word in map(plain, gap[:4]) if word not in predicate.verb_form.split()[1:]]
+    if slot == OBJECT and predicate.pos == "verb" and len(words) == 1:
+        return Slot("prep", words[0]) if words[0] in _LINKING and not question.is_passive else slot
+    return slot
 
 
 def _trimmed(tokens: Sequence[str], span: Span) -> Span:

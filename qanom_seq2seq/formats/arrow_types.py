@@ -13,18 +13,18 @@ _SCALARS = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.boo
 
 def predicates_type(asked: Container[str] = ()) -> pa.ListType:
     """The type of one input's predicates, with those optional fields that are `asked` for."""
-    return _arrow_type(list[PredicateDict], asked)
+    return arrow_type(list[PredicateDict], asked)
 
 
-def _arrow_type(hint: Any, asked: Container[str]) -> pa.DataType:
+def arrow_type(hint: Any, asked: Container[str] = ()) -> pa.DataType:
     if is_typeddict(hint):
         hints = get_type_hints(hint)
         names = [name for name in hints if name in hint.__required_keys__ or name in asked]
-        return pa.struct({name: _arrow_type(hints[name], asked) for name in names})
+        return pa.struct({name: arrow_type(hints[name], asked) for name in names})
     if hint in _SCALARS:
         return _SCALARS[hint]
     if get_origin(hint) is Literal:
         return pa.string()
     [inner] = set(get_args(hint)) - {NoneType}
-    type = _arrow_type(inner, asked)
+    type = arrow_type(inner, asked)
     return pa.list_(type) if get_origin(hint) is list else type

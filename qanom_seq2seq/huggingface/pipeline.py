@@ -126,12 +126,13 @@ class QanomPipeline(Pipeline):
 
 
 def pipeline(task: str = TASK, model: Any = None, **options: Any) -> Any:
-    """`transformers.pipeline`, which for "qanom" names the cause of a failure in one line."""
-    if task != TASK:
+    """`transformers.pipeline`, which for our tasks names the cause of a failure in one line."""
+    kind = PIPELINE_REGISTRY.supported_tasks.get(task, {}).get("impl")
+    if not (kind and issubclass(kind, QanomPipeline)):
         return transformers.pipeline(task, model, **options)  # type: ignore[call-overload]
     if model is None or isinstance(model, str | Path):
         model = ModelName(model, options.pop("model_kwargs", None) or {})
-    return QanomPipeline(model, **options)
+    return kind(model, **options)
 
 
 def _is_worth_showing(record: logging.LogRecord) -> bool:

@@ -1,19 +1,16 @@
 """Everything that decides a job's output, so that a resumed run can tell it is the same job."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 
-from qanom_seq2seq.formats.inputs import ReadOptions, is_rereadable
+from qanom_seq2seq.formats.inputs import is_rereadable
 from qanom_seq2seq.formats.records import Json
-from qanom_seq2seq.jobs.chunks import ParseTask
 from qanom_seq2seq.model.config import digest, files_digest
 
 
 def describe_job(
     files: Iterable[Path],
-    reading: ReadOptions,
-    task: ParseTask,
+    settings: Json,
     model: str | None,
     variant: str | None,
     format: str,
@@ -25,9 +22,8 @@ def describe_job(
     """
     from qanom_seq2seq.model.hub import locate  # imports torch
 
-    settings = asdict(reading) | asdict(task.options)
-    settings |= {"gold_predicates": task.gold_predicates, "format": format}
-    del settings["batch_size"]
+    settings = settings | {"format": format}
+    settings.pop("batch_size", None)
     return {
         "the input": files_digest(filter(is_rereadable, files)),
         "the model": digest(locate(model, variant)),

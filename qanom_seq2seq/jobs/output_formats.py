@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.facts import events, openie
@@ -35,45 +35,57 @@ _BY_SUFFIX = {
 }
 
 
-def choose_format(name: str | None, path: Path | None, terminal: bool = False) -> OutputFormat:
-    """The named format, or else the one that suits the file's name, a terminal or a pipe."""
-    if terminal:
-        return _for_terminal(name or "view")
-    if path is None:
-        return _load(name or "jsonl")
-    format = _load(name or _named_by(path))
-    return _filtered(format, _compress) if path.suffix.lower() == ".gz" else format
+class Formats(NamedTuple):
+    """Those of one command."""
+
+    names: tuple[str, ...]
+    load: Callable[[str, bool], OutputFormat]
+    """From a name, and whether there may be colour."""
 
 
-def _load(name: str) -> OutputFormat:
+def _parse_format(name: str, colour: bool) -> OutputFormat:
     if name == "parquet":
         from qanom_seq2seq.formats.outputs.parquet import PARQUET  # pyarrow is slow to import
 
         return PARQUET
     formats = (
         *(jsonl.JSONL, flat.CSV, flat.TSV, annotated.QANOM, annotated.BANK, openie.OPENIE),
-        *(terminal.terminal_format(colour=False), html.HTML, events.EVENTS),
+        *(terminal.terminal_format(colour), html.HTML, events.EVENTS),
     )
     return {format.name: format for format in formats}[name]
 
 
-def _named_by(path: Path) -> str:
+PARSES = Formats(OUTPUT_FORMATS, _parse_format)
+
+
+def choose_format(
+    name: str | None, path: Path | None, terminal: bool = False, formats: Formats = PARSES
+) -> OutputFormat:
+    """The named format, or else the one that suits the file's name, a terminal or a pipe."""
+    if terminal:
+        return _for_terminal(name or "view", formats)
+    if path is None:
+        return formats.load(name or "jsonl", False)
+    format = formats.load(name or _named_by(path, formats.names), False)
+    return _filtered(format, _compress) if path.suffix.lower() == ".gz" else format
+
+
+def _named_by(path: Path, names: Sequence[str]) -> str:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix not in _BY_SUFFIX:
+    if _BY_SUFFIX.get(suffix) not in names:
         raise InputError(
             f"cannot tell the format from the name {path.name}; "
-            f"give --format, one of {', '.join(OUTPUT_FORMATS)}"
+            f"give --format, one of {', '.join(names)}"
         )
     return _BY_SUFFIX[suffix]
 
 
-def _for_terminal(name: str) -> OutputFormat:
+def _for_terminal(name: str, formats: Formats) -> OutputFormat:
     if name == "parquet":
         raise InputError("Parquet is not text; write it to a file with -o")
-    if name == "view":
-        is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-        return terminal.terminal_format(colour=not is_plain)
-    return _filtered(_load(name), _printable)
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    format = formats.load(name, not is_plain)
+    return format if name == "view" else _filtered(format, _printable)
 
 
 def _filtered(format: OutputFormat, change: Callable[[bytes], bytes]) -> OutputFormat:

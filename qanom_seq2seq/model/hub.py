@@ -99,9 +99,8 @@ def load_base_config(config: PartConfig) -> Any:
         return transformers.AutoConfig.from_pretrained(folder)
 
 
-def load_base(config: PartConfig, architecture: Any, with_head: bool = False) -> Any:
+def load_base(config: PartConfig, architecture: Any, kind: Any = transformers.AutoModel) -> Any:
     """The pretrained weights, for as many layers as `architecture` has."""
-    kind = transformers.AutoModelForSeq2SeqLM if with_head else transformers.AutoModel
     folder = fetch_base(config)
     with _fetching(f"cannot read the base model {config.base}"), _quiet():
         return kind.from_pretrained(folder, config=architecture, dtype=torch.float32)

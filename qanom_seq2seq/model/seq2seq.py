@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 import torch
+import transformers
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
@@ -44,7 +45,7 @@ def load_t5(config: GeneratorConfig) -> Any:
         raise ModelError(f"the generator needs a T5 model, and {config.base} is not one")
     if config.layers:
         architecture.num_decoder_layers = min(config.layers, architecture.num_decoder_layers)
-    return hub.load_base(config, architecture, with_head=True)
+    return hub.load_base(config, architecture, transformers.AutoModelForSeq2SeqLM)
 
 
 class Seq2Seq(nn.Module):

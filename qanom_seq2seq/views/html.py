@@ -13,6 +13,7 @@ from qanom_seq2seq.formats.outputs.result import OutputFormat, Result, utf8
 from qanom_seq2seq.scheme import Document, Span
 from qanom_seq2seq.scheme.output import PredicateDict, predicate_dicts
 from qanom_seq2seq.text.segment import segment
+from qanom_seq2seq.views.check import render_check
 from qanom_seq2seq.views.html_sentence import choice_style, sentence_html
 
 _USUAL_CHOICES = 16
@@ -23,14 +24,17 @@ _OPENING = (
     + '<div class="q-legend q-note">Roles: R0 is the subject of the active verb, R1 its object, '
     "and R2 a further participant.</div>\n"
 )
-_PAGE_START = f"""<!doctype html>
+PAGE_HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <title>QANom</title>
-<body class="qanom" style="max-width: 56rem; margin: 2rem auto; padding: 0 1rem">
-{_OPENING}"""
+"""
+_PAGE_START = (
+    f'{PAGE_HEAD}<body class="qanom" style="max-width: 56rem; margin: 2rem auto; padding: 0 1rem">'
+    f"\n{_OPENING}"
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,10 +47,13 @@ class View:
         return self.html
 
 
-def show(
-    source: str | Mapping[str, Any], predicates: Sequence[PredicateDict] | None = None
-) -> View:
-    """Display a parse in a notebook: `show(text, pipe(text))`, or `show(row)` for a dataset row."""
+def show(source: str | Mapping[str, Any], predicates: Any = None) -> View:
+    """Display a parse in a notebook: `show(text, pipe(text))`, or `show(row)` for a dataset row.
+
+    `show(pair, check(pair))` displays a check.
+    """
+    if isinstance(predicates, Mapping) and "facts" in predicates:
+        return View(render_check(source if isinstance(source, str) else source["text"], predicates))
     if isinstance(source, Mapping) and "tokens" in source:
         document = Document.from_tokens(source["tokens"])
         predicates = _row_predicates(document, source) if predicates is None else predicates

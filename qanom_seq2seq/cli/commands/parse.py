@@ -11,16 +11,15 @@ A record that cannot be parsed keeps its place with an "error", and makes the ex
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, closing
-from dataclasses import fields
+from contextlib import ExitStack
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import TypeVar
 
 from qanom_seq2seq.cli.model_arguments import load_parser
 from qanom_seq2seq.cli.parse_arguments import add_arguments
+from qanom_seq2seq.cli.running import open_sink, run_with_progress, say
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.escaping import one_line
 from qanom_seq2seq.formats.inputs import (
     STDIN,
     ReadOptions,
@@ -29,13 +28,11 @@ from qanom_seq2seq.formats.inputs import (
     text_records,
 )
 from qanom_seq2seq.formats.noun_list import read_noun_list
-from qanom_seq2seq.jobs.chunks import Chunk, ParseTask, chunks
+from qanom_seq2seq.jobs.chunks import ParseTask, chunks
 from qanom_seq2seq.jobs.file_sink import FileSink
 from qanom_seq2seq.jobs.identity import describe_job
-from qanom_seq2seq.jobs.output_formats import choose_format
 from qanom_seq2seq.jobs.overwriting import check_not_an_input, select_inputs
-from qanom_seq2seq.jobs.runner import Engine, Sink, local_engine, run_job
-from qanom_seq2seq.jobs.stream_sink import StreamSink
+from qanom_seq2seq.jobs.runner import Engine, local_engine
 from qanom_seq2seq.parser.request import Options
 
 __all__ = ["add_arguments", "run"]
@@ -56,20 +53,22 @@ def run(args: argparse.Namespace) -> int:
     files = _files(args, reading, task)
     records = text_records(args.text) if args.text else read_records(files, reading)
     if is_typed:
-        _say("type a sentence and press Enter; Ctrl-D ends")
+        say("type a sentence and press Enter; Ctrl-D ends")
     work = ([record] for record in records) if is_typed else chunks(records, args.batch_size)
     with ExitStack() as stack:
-        sink = _sink(args, stack)
+        sink = open_sink(args, stack)
         task.check_format(sink.format)
         if isinstance(sink, FileSink):
-            model = args.model, args.variant
-            sink.recall(describe_job(files, reading, task, *model, sink.format.name))
+            settings = (
+                asdict(reading) | asdict(task.options) | {"gold_predicates": task.gold_predicates}
+            )
+            sink.recall(describe_job(files, settings, args.model, args.variant, sink.format.name))
         # A bar would break up output that scrolls by on the same screen.
         is_on_screen = args.output in (None, STDIN) and sys.stdout.isatty()
         has_bar = sys.stderr.isatty() and not (is_on_screen or is_typed or args.text)
-        _report(work, engine, sink, has_bar, _count(files, reading) if has_bar else None)
+        run_with_progress(work, engine, sink, has_bar, _count(files, reading) if has_bar else None)
     if failures := sink.progress.failures:
-        _say(f"{failures:,} of {sink.progress.records:,} records could not be parsed")
+        say(f"{failures:,} of {sink.progress.records:,} records could not be parsed")
     return 1 if failures else 0
 
 
@@ -97,43 +96,11 @@ def _files(args: argparse.Namespace, reading: ReadOptions, task: ParseTask) -> l
     for record in selection.first_records:
         task.check(record)
     for note in selection.notes:
-        _say(note)
+        say(note)
     return selection.files
-
-
-def _sink(args: argparse.Namespace, stack: ExitStack) -> Sink:
-    path = None if args.output == STDIN else args.output
-    is_device = path is not None and path.exists() and not (path.is_file() or path.is_dir())
-    if path is not None and not is_device:
-        format = choose_format(args.format, path)
-        sink = FileSink(path, format, resume=args.resume, overwrite=args.overwrite)
-        return stack.enter_context(sink)
-    if args.resume:
-        raise InputError("--resume needs an output file; give -o")
-    stream = sys.stdout.buffer if path is None else stack.enter_context(path.open("wb"))
-    format = choose_format(args.format, path, terminal=stream.isatty())
-    return stack.enter_context(StreamSink(stream, format))
-
-
-def _report(
-    work: Iterator[Chunk], engine: Engine, sink: Sink, has_bar: bool, total: int | None
-) -> None:
-    from tqdm import tqdm
-
-    done = sink.progress.records
-    bar = tqdm(total=total, initial=done, unit=" records", disable=not has_bar, smoothing=0.1)
-    with bar, closing(run_job(work, engine, sink)) as job:
-        for results in job:
-            for error in filter(None, (result.error for result in results)):
-                bar.write(f"qanom: {one_line(error)}", file=sys.stderr)
-            bar.update(len(results))
 
 
 def _count(files: list[Path], reading: ReadOptions) -> int | None:
     if files and all(map(is_rereadable, files)):
         return sum(1 for _ in read_records(files, reading))
     return None
-
-
-def _say(message: str) -> None:
-    print(f"qanom: {one_line(message)}", file=sys.stderr)

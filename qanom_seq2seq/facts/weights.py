@@ -1,0 +1,34 @@
+"""The logistic regressions that turn signals into scores. `benchmarks/checking.py` fits them."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from qanom_seq2seq.facts.signals import Examined, Signals
+from qanom_seq2seq.model.config import PRETRAINED
+
+WEIGHTS_FILE = PRETRAINED / "checker.json"
+BIAS = "bias"
+
+
+@dataclass(frozen=True)
+class Weights:
+    fact: Mapping[str, float]
+    sentence: Mapping[str, float]
+    threshold: float
+
+    @classmethod
+    def shipped(cls) -> "Weights":
+        return cls(**json.loads(WEIGHTS_FILE.read_bytes()))
+
+    def fact_scores(self, sentence: Examined) -> list[float]:
+        return [_chance(self.fact, finding.signals) for _, finding in sentence.facts]
+
+    def sentence_score(self, sentence: Examined) -> float:
+        return min(_chance(self.sentence, part.signals) for part in sentence.parts)
+
+
+def _chance(weights: Mapping[str, float], signals: Signals) -> float:
+    total = sum(w * (1.0 if name == BIAS else signals[name]) for name, w in weights.items())
+    return 1 / (1 + math.exp(-total))

@@ -30,7 +30,7 @@ def export_dataset(folder: Path, name: str = NAME) -> None:
 
 
 def _licence() -> str:
-    """The corpus is under the MIT licence, as we are, with its author's copyright."""
+    """The annotation is under the MIT licence, as we are, with its author's copyright."""
     ours = (PROJECT / "LICENSE").read_text(encoding="utf-8")
     return re.sub(r"Copyright \(c\) .*", "Copyright (c) 2020 Ayal Klein (kleinay)", ours, count=1)
 

@@ -10,10 +10,14 @@ from huggingface_hub.utils import httpx
 
 from qanom_seq2seq import __version__
 from qanom_seq2seq.errors import QanomError
-from qanom_seq2seq.huggingface.repositories import stage
+from qanom_seq2seq.huggingface.repositories import DEMO, stage
+
+_WITHOUT_DEMO = " (the rest is published, and works without the demo; --no-demo leaves it out)"
 
 
-def publish(namespace: str, model: Path | None = None, private: bool = False) -> Iterator[str]:
+def publish(
+    namespace: str, model: Path | None = None, private: bool = False, demo: bool = True
+) -> Iterator[str]:
     """Stage everything, then upload each repository and yield its address."""
     token = get_token()
     if token is None:
@@ -29,9 +33,10 @@ def publish(namespace: str, model: Path | None = None, private: bool = False) ->
         raise QanomError(f"this token can publish under {', '.join(allowed)}, not {namespace}")
 
     with tempfile.TemporaryDirectory() as scratch:
-        for repository, folder in stage(namespace, Path(scratch), model).items():
+        for repository, folder in stage(namespace, Path(scratch), model, demo).items():
             repo_id = f"{namespace}/{repository.name}"
-            with _explained(f"cannot upload the {repository.kind} {repo_id}"):
+            advice = _WITHOUT_DEMO if repository == DEMO else ""
+            with _explained(f"cannot upload the {repository.kind} {repo_id}", advice):
                 url = api.create_repo(
                     repo_id,
                     repo_type=repository.kind,
@@ -50,9 +55,9 @@ def publish(namespace: str, model: Path | None = None, private: bool = False) ->
 
 
 @contextmanager
-def _explained(failure: str) -> Iterator[None]:
+def _explained(failure: str, advice: str = "") -> Iterator[None]:
     try:
         yield
     except (httpx.HTTPError, ValueError, RuntimeError) as error:
         cause = getattr(error, "server_message", None) or error
-        raise QanomError(f"{failure}: {' '.join(str(cause).split())}") from error
+        raise QanomError(f"{failure}: {' '.join(str(cause).split())}{advice}") from error

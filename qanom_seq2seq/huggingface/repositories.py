@@ -1,4 +1,4 @@
-"""The four Hub repositories, each staged as a folder that works when loaded the stock way."""
+"""The Hub repositories, each staged as a folder that works when loaded the stock way."""
 
 import re
 import shutil
@@ -21,16 +21,17 @@ class Repository(NamedTuple):
     """Patterns of files from an earlier upload that must not outlive this one."""
 
 
-MODEL = Repository("qanom-seq2seq", "model", replaces=(RESULTS_FILE,))
+MODEL = Repository("qanom-seq2seq", "model", replaces=(RESULTS_FILE, "package/*"))
 DATASET = Repository("qanom", "dataset")
 METRIC = Repository("qanom_metric", "space", "static")
 DEMO = Repository("qanom-demo", "space", "gradio", ("qanom_seq2seq/*", "hub/*", "model/*"))
-REPOSITORIES = (MODEL, DATASET, METRIC, DEMO)
 
 _not_source = shutil.ignore_patterns("__pycache__", "_project", ".*")
 
 
-def stage(namespace: str, folder: Path, model: Path | None = None) -> dict[Repository, Path]:
+def stage(
+    namespace: str, folder: Path, model: Path | None = None, demo: bool = True
+) -> dict[Repository, Path]:
     """Write each repository to a subfolder of its own name. `model` defaults to the shipped one."""
     if not re.fullmatch(r"\w[\w.-]{0,95}", namespace, re.ASCII):
         raise InputError(f"{namespace!r} is not the name of a Hub user or organisation")
@@ -45,10 +46,12 @@ def stage(namespace: str, folder: Path, model: Path | None = None) -> dict[Repos
         _stage_model(model or shipped(), draft / MODEL.name, names)
         export_dataset(draft / DATASET.name, names["dataset"])
         _stage_metric(draft / METRIC.name, names)
-        _stage_demo(draft / DEMO.name, names)
-        if model:
+        if demo:
+            _stage_demo(draft / DEMO.name, names)
+        if demo and model:
             shutil.copytree(draft / MODEL.name, draft / DEMO.name / "model")
-    return {repository: folder / repository.name for repository in REPOSITORIES}
+    staged = [MODEL, DATASET, METRIC, *([DEMO] if demo else [])]
+    return {repository: folder / repository.name for repository in staged}
 
 
 def _stage_model(source: Path, folder: Path, names: dict[str, str]) -> None:
@@ -60,6 +63,8 @@ def _stage_model(source: Path, folder: Path, names: dict[str, str]) -> None:
     copy_model(source, folder)
     card = model_card(folder).replace("<this folder or its Hub id>", names["model"])
     (folder / "README.md").write_text(f"{card}\n{names['install']}", encoding="utf-8")
+    _copy_source(folder / "package")
+    (folder / "package/README.md").write_text(names["install"], encoding="utf-8")
 
 
 def _stage_metric(folder: Path, names: dict[str, str]) -> None:
@@ -67,12 +72,17 @@ def _stage_metric(folder: Path, names: dict[str, str]) -> None:
     (folder / "README.md").write_text(filled(f"{METRIC.name}/README.md", **names), encoding="utf-8")
 
 
-def _stage_demo(folder: Path, names: dict[str, str]) -> None:
-    """A Space installs its requirements before it has its files, so the package goes as source."""
+def _copy_source(folder: Path) -> None:
+    """With a README.md, this is all that pip needs."""
     shutil.copytree(PACKAGE, folder / PACKAGE.name, ignore=_not_source)
     shutil.copytree(PROJECT / "hub", folder / "hub", ignore=_not_source)
     for name in ("app.py", "pyproject.toml", "LICENSE", "NOTICE.md"):
         shutil.copyfile(PROJECT / name, folder / name)
+
+
+def _stage_demo(folder: Path, names: dict[str, str]) -> None:
+    """A Space installs its requirements before it has its files, so the package goes as source."""
+    _copy_source(folder)
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     requirements = "\n".join([*project["dependencies"], *project["optional-dependencies"]["web"]])
     (folder / "requirements.txt").write_text(requirements + "\n", encoding="utf-8")

@@ -61,12 +61,14 @@ def _sealed(card: str) -> str:
 def model_card(folder: Path, tags: Sequence[str] = ()) -> str:
     config = ParserConfig.read(folder)
     bases = [part.base for part in (config.detector, config.generator) if part.revision]
+    # Left to itself, the Hub takes a model with two bases for a merge of them.
+    relation = "adapter" if config.detector.rank and config.generator.rank else "finetune"
     metadata = {
         "language": "en",
         "license": "mit",
         "library_name": "transformers",
         "tags": ["qanom", "qa-srl", "semantic-role-labeling", *tags],
-        **({"base_model": bases} if bases else {}),
+        **({"base_model": bases, "base_model_relation": relation} if bases else {}),
     }
     parts = f"{_part('Detector', config.detector)}\n{_part('Generator', config.generator)}"
     body = _BODY.format(parts=parts, results=_results(folder / RESULTS_FILE))

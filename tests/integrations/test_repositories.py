@@ -19,7 +19,7 @@ from huggingface_hub import DatasetCard, ModelCard, SpaceCard
 from qanom_seq2seq.cli.main import main
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.huggingface import dataset_export
-from qanom_seq2seq.model.config import ParserConfig, shipped
+from qanom_seq2seq.model.config import ParserConfig, digest, shipped
 
 TEXT = "The city's destruction by Rome shocked Greece."
 
@@ -46,9 +46,11 @@ def own_model(tmp_path, own_csv, monkeypatch):
 
 def test_the_cards_are_valid_and_name_each_other(staged):
     model = ModelCard.load(staged / "qanom-seq2seq/README.md")
-    assert model.data.license == "mit"
+    assert (model.data.license, model.data["base_model_relation"]) == ("mit", "adapter")
     assert 'model="lab/qanom-seq2seq"' in model.text
-    assert 'load_dataset("lab/qanom")' in DatasetCard.load(staged / "qanom/README.md").text
+    dataset = DatasetCard.load(staged / "qanom/README.md")
+    assert 'load_dataset("lab/qanom")' in dataset.text
+    assert dataset.data.license == ["mit", "cc-by-sa-3.0", "cc-by-2.5"]
     for name, sdk in (("qanom_metric", "static"), ("qanom-demo", "gradio")):
         space = SpaceCard.load(staged / name / "README.md")
         assert space.data.sdk == sdk
@@ -58,6 +60,14 @@ def test_the_cards_are_valid_and_name_each_other(staged):
     assert (
         f"gradio>={space.data.sdk_version}" in (staged / "qanom-demo/requirements.txt").read_text()
     )
+
+
+def test_the_models_repository_installs_the_package(staged, tmp_path):
+    flags = ["--no-deps", "--no-build-isolation", "--no-index", "--no-compile", "--quiet"]
+    pip = [sys.executable, "-m", "pip", "install", *flags, "--target", tmp_path]
+    subprocess.run([*pip, staged / "qanom-seq2seq/package"], check=True)
+    assert (tmp_path / "bin/qanom").is_file()
+    assert digest(tmp_path / "qanom_seq2seq/pretrained/fast") == digest(shipped("fast"))
 
 
 def test_the_dataset_and_the_metric_load(staged, tmp_path):

@@ -179,3 +179,16 @@ def test_a_refusal_names_the_repository_and_what_is_already_up(hub, capsys):
     out, err = capsys.readouterr()
     assert out.count("Published") == 3
     assert "cannot upload the space ada/qanom-demo: This kind of Space needs a paid plan" in err
+    assert "--no-demo" in err
+
+
+def test_a_free_account_publishes_all_but_the_demo_and_no_card_names_it(hub):
+    hub.refused_sdk = "gradio"
+    assert main(["publish", "ada", "--no-demo"]) == 0
+    assert len(hub.files) == 3
+    assert not any(b"qanom-demo" in files["README.md"] for files in hub.files.values())
+    for repo in ("models/ada/qanom-seq2seq", "spaces/ada/qanom_metric"):
+        assert (
+            b'hf download ada/qanom-seq2seq --include "package/*"' in hub.files[repo]["README.md"]
+        )
+    assert "package/pyproject.toml" in hub.files["models/ada/qanom-seq2seq"]

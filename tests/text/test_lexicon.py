@@ -21,23 +21,27 @@ PAIRS = {
     "irregular": "destruction:destroy proof:prove sale:sell death:die loss:lose response:respond "
     "decision:decide choice:choose growth:grow flight:fly",
     "not the nearest": "orientation:orient administration:administer reference:refer "
-    "revelation:reveal difference:differ application:apply",
+    "revelation:reveal difference:differ application:apply burglary:burgle",
     "verbs themselves": "attack:attack signal:signal value:value building:build",
     "spelling": "organisation:organise organization:organize criticism:criticize colouring:colour",
     "plurals": "sales:sell discoveries:discover analyses:analyze killings:kill losses:lose",
     "as typed": "CLOSURE:close Sale:sell con\u00adstruction:construct classiﬁcation:classify",
-    "prefixes": "re-election:re-elect co\u2011operation:co-operate overexpression:overexpress",
+    "prefixes": "re-election:re-elect co\u2011operation:co-operate overexpression:overexpress "
+    "re-tokenization:re-tokenize",
     "new words": "tokenization:tokenize gamification:gamify phosphorylations:phosphorylate",
     "another word": "theft:steal Surgeries:operate therapy:treat victories:win funeral:bury",
     "procedures": "appendectomy:remove colonoscopies:examine immunotherapy:treat colostomy:operate",
     "particles": "takeover:take_over layoffs:lay_off lay-offs:lay_off build-up:build_up "
     "outbreak:break_out intake:take_in winding-up:wind_up power-down:power_down",
     "compounds": "price-fixing:fix tax-evasion:evade tax-cuts:cut identity-theft:steal "
-    "vasodilation:dilate immunosuppression:suppress",
-    "negated": "non-payment:pay nonpayment:pay noncompliance:comply non-renewal:renew",
+    "vasodilation:dilate immunosuppression:suppress fund-raising:raise "
+    "data-normalization:normalize self-identification:identify O-glycosylation:glycosylate",
+    "negated": "non-payment:pay nonpayment:pay noncompliance:comply non-renewal:renew "
+    "non-ratification:ratify nonratification:ratify non-tokenization:tokenize",
 }
 WITHOUT_A_VERB = """the banana lotion passions decade ization vice-president in-laws well-being
-    nonsense non-fiction non-profit anti-corruption runner-up high-rise photon""".split()  # noqa: SIM905
+    nonsense non-fiction non-profit anti-corruption anti-globalization
+    runner-up high-rise photon""".split()  # noqa: SIM905
 
 
 @pytest.mark.parametrize("kind", PAIRS)

@@ -2,6 +2,7 @@
 
 import re
 
+from qanom_seq2seq.text.irregular_verbs import HYPHENATED_PREFIXES
 from qanom_seq2seq.text.tables import NOUNS_FILE, read_table
 
 PREFIXED = re.compile(r"((?:re|co|de|pre|mis|over|under|up|down)-?)(.+)")
@@ -28,6 +29,10 @@ def _by_prefix(noun: str) -> str | None:
 
 
 def _by_ending(noun: str) -> str | None:
+    """A negation or a compound's first part is not of the verb: there is no "non-ratify"."""
+    *before, _ = noun.split("-")
+    if noun.startswith("non") or not HYPHENATED_PREFIXES.issuperset(before):
+        return None
     singular = noun.removesuffix("s")
     for ending, verb_ending in PRODUCTIVE.items():
         root = singular.removesuffix(ending)

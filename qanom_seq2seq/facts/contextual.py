@@ -12,7 +12,6 @@ from qanom_seq2seq.facts.verb_group import agreeing
 from qanom_seq2seq.scheme import Question
 from qanom_seq2seq.scheme.question import BE_FOR_DO, COPULA
 from qanom_seq2seq.scheme.stance import Stance
-from qanom_seq2seq.text.inflection import verb_forms
 
 
 def contextual_question(frame: Frame, question: Question) -> str:
@@ -31,7 +30,7 @@ def contextual_question(frame: Frame, question: Question) -> str:
         elif last[0].slot.kind in ("prep", "do"):
             fields |= {"prep": "", "obj2": with_preposition(last)}
     verb, _, particle = frame.predicate.verb_form.partition(" ")
-    main, aux = verb_forms(verb)[question.inflection], question.aux
+    main, aux = frame.forms[question.inflection], question.aux
     if verb == COPULA and aux in BE_FOR_DO:
         main, aux = "", BE_FOR_DO[aux]
     if is_separable(particle, fields.get("obj", "")):

@@ -9,9 +9,10 @@ from qanom_seq2seq.facts.mentions import Mention, mentions_of, name_for
 from qanom_seq2seq.facts.participants import number_of_all
 from qanom_seq2seq.facts.slots import OBJECT, SUBJECT, Slot, shape_of
 from qanom_seq2seq.facts.verb_group import MODALITY_OF, VerbGroup, read_group, shared_modal
-from qanom_seq2seq.scheme import Document, Modality, Predicate, Question
+from qanom_seq2seq.scheme import Document, Modality, Predicate, Question, VerbForms
 from qanom_seq2seq.scheme.question import COPULA
 from qanom_seq2seq.scheme.stance import Stance
+from qanom_seq2seq.text.own_forms import own_forms
 from qanom_seq2seq.text.tables import plain
 from qanom_seq2seq.text.valency import in_active_voice
 
@@ -41,6 +42,12 @@ class Frame:
             before = tokens[max(0, predicate.index - 1)]
             return replace(frame, group=frame.group.negated(plain(before) == "never"))
         return frame
+
+    @property
+    def forms(self) -> VerbForms:
+        """Those of the verb without its particle."""
+        forms = own_forms(self.predicate.verb_form, self.tokens[self.predicate.index])
+        return {name: form.partition(" ")[0] for name, form in forms.items()}
 
     @property
     def is_negated(self) -> bool:

@@ -104,14 +104,14 @@ def _statement(frame: Frame, chosen: Sequence[Mention]) -> str:
                 parts.append(_Part(_IN_PLACE if is_in_place else _LATE, mention.place, text))
     parts += (_placeholder(slot, word) for slot, word in unknown.items() if slot not in slots)
 
-    verb, _, particle = frame.predicate.verb_form.partition(" ")
+    particle = frame.predicate.verb_form.partition(" ")[2]
     after = [part.text for part in sorted(parts)]
     is_split = is_separable(particle, "".join(after[:1]))
     after.insert(
         is_split, f"{particle} {first.words}" if subject or not is_extraposed else particle
     )
     opening = _closed_off(subject, noun_phrase(subject, True)) if subject else stand_in
-    group = frame.group.spell(verb, frame.number(subject), adverbs)
+    group = frame.group.spell(frame.forms, frame.number(subject), adverbs)
     words = [*(text for _, text in sorted(fronted)), "it" if is_extraposed else opening, *group]
     return as_sentence(" ".join([*words, *after]), ".")
 

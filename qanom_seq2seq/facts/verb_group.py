@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from qanom_seq2seq.facts.agreement import Number
 from qanom_seq2seq.facts.function_words import AS_SUBJECT, CONJUNCTIONS, FINITE_HELPERS, MODALS
-from qanom_seq2seq.scheme import Inflection, Modality, Question
+from qanom_seq2seq.scheme import Inflection, Modality, Question, VerbForms
 from qanom_seq2seq.scheme.question import COPULA
-from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.text.own_forms import own_forms
 from qanom_seq2seq.text.tables import plain
 from qanom_seq2seq.text.word_classes import is_adverb
 
@@ -80,9 +80,9 @@ class VerbGroup:
             return replace(self, helpers=(do, word, *self.helpers), inflection="stem")
         return replace(self, helpers=(*self.helpers[: at + 1], word, *self.helpers[at + 1 :]))
 
-    def spell(self, verb: str, number: Number, adverbs: Sequence[str] = ()) -> list[str]:
+    def spell(self, forms: VerbForms, number: Number, adverbs: Sequence[str] = ()) -> list[str]:
         """Its words for a verb without a particle, after a subject of some number."""
-        helpers, main = list(self.helpers), verb_forms(verb)[self.inflection]
+        helpers, verb, main = list(self.helpers), forms["stem"], forms[self.inflection]
         if verb == COPULA and helpers[:1] in (["do"], ["does"], ["did"]):
             return [
                 agreeing("was" if helpers[0] == "did" else "is", number),
@@ -109,8 +109,8 @@ def read_group(
 ) -> tuple[VerbGroup, int] | None:
     """The group of a finite verb, and where it starts. `asked` settles what the words do not."""
     word = plain(tokens[index])
-    forms = {name for name, form in verb_forms(verb).items() if form == word}
-    if word.endswith(("ing", "ed")):  # "travelled", where we write "traveled"
+    forms = {name for name, form in own_forms(verb, word).items() if form == word}
+    if word.endswith(("ing", "ed")):  # "state-owned", or a form of another verb
         forms = (
             forms or {"present_participle"}
             if word.endswith("ing")

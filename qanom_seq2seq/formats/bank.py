@@ -25,7 +25,7 @@ from qanom_seq2seq.formats.files import parse_json_lines, read_lines
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.formats.verbatim import unchanged_source
 from qanom_seq2seq.scheme import QA, Pos, Predicate, Sentence
-from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.text.own_forms import own_forms
 
 MODEL = "model-qanom-seq2seq"
 """The source of a label that no annotator made."""
@@ -121,7 +121,8 @@ def _predicate(entry: Json, pos: Pos) -> Predicate:
 
 
 def _entry(predicate: Predicate) -> Json:
-    forms = {**verb_forms(predicate.verb_form), "stem": predicate.verb_form}
+    written = " ".join(qa.text for qa in predicate.qas)
+    forms = {**own_forms(predicate.verb_form, written), "stem": predicate.verb_form}
     by_text: dict[str, QA] = {}
     for qa in predicate.qas:
         # The format has room for a question once, so a repeated one gathers its answers.

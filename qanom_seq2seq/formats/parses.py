@@ -30,9 +30,8 @@ from qanom_seq2seq.scheme import (
     Question,
     Sentence,
     Span,
-    parse_question,
 )
-from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.text.own_forms import read_question
 from qanom_seq2seq.text.segment import segment
 
 JsonObject = Mapping[str, Any]
@@ -120,7 +119,7 @@ def _qa(record: JsonObject, verb: str, locate: Locate) -> QA:
         for answer in field(record, "answers", list)
     )
     return QA(
-        _question(slots) if slots else parse_question(text, verb_forms(verb)),
+        _question(slots) if slots else read_question(text, verb),
         text,
         answers,
         contextual_question=field(record, "contextual_question", str, None),

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.fields import checked_length, checked_modality, checked_pos, checked_span
 from qanom_seq2seq.formats.qanom_questions import question_from_slots
-from qanom_seq2seq.scheme import QA, Answer, Predicate, Sentence, Span, parse_question
-from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.scheme import QA, Answer, Predicate, Sentence, Span
+from qanom_seq2seq.text.own_forms import read_question
 
 Cells = dict[str, str]
 
@@ -112,7 +112,7 @@ def _qa(cells: Mapping[str, str]) -> QA:
         slots = tuple(cells[name].replace(SEPARATOR, " ") for name in SLOTS)
         flags = (bool(_flag(cells, name)) for name in _FLAGS)
         return QA(question_from_slots(text, verb, slots, *flags), text, answers)
-    return QA(parse_question(text, verb_forms(verb)), text, answers)
+    return QA(read_question(text, verb), text, answers)
 
 
 def _qa_cells(qa: QA, tokens: Sequence[str]) -> Cells:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import Question, parse_question
 from qanom_seq2seq.scheme.question import implied_inflection
-from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.text.own_forms import own_forms
 
 _CORPUS_SLIP = "When did someone aim to do?"  # in the train split, where its slots say "what"
 
@@ -30,7 +30,7 @@ def question_from_slots(
 
 def _as_written(text: str, verb: str, slots: Question) -> Question:
     """The slots of a question that may have been edited while its slot columns were left alone."""
-    forms = verb_forms(verb)
+    forms = own_forms(verb, text)
     if slots.render(forms).lower() == text.lower() or text == _CORPUS_SLIP:
         return slots
     try:

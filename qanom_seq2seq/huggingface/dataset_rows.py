@@ -13,7 +13,7 @@ from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import QA, Document, Predicate, Sentence
 from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.scheme.question import COPULA
-from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.text.own_forms import own_forms
 
 NAME = "qanom"
 SPLITS = ("train", "validation", "test")
@@ -106,7 +106,7 @@ def _verb_as_written(predicate: Predicate, qa: QA) -> str:
     is_plain = " " not in predicate.verb_form and predicate.verb_form != COPULA
     if text and text.endswith(ending) and is_plain:
         return text.removesuffix(ending).rpartition(" ")[2]
-    return verb_forms(predicate.verb_form)[q.inflection]
+    return own_forms(predicate.verb_form, qa.text)[q.inflection]
 
 
 LAYOUTS = {

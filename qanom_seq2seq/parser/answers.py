@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from qanom_seq2seq.parser.query import Argument, Query
 from qanom_seq2seq.scheme import QA, Span
-from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.text.lexicon import modifier_length
+from qanom_seq2seq.text.own_forms import own_forms
 from qanom_seq2seq.text.valency import mended
 
 _CLOSING = {"(": ")", "[": "]", "-LRB-": "-RRB-", "“": "”", "‘": "’", "``": "''", '"': '"'}
@@ -65,16 +65,16 @@ def without_repeats(arguments: Sequence[Argument], tokens: Sequence[str]) -> lis
     return [argument for argument in arguments if argument[1] in surest.values()]
 
 
-def as_qas(arguments: Sequence[Argument], verb: str) -> tuple[QA, ...]:
+def as_qas(arguments: Sequence[Argument], query: Query) -> tuple[QA, ...]:
     """Answers whose questions differ only in tense or voice share the surest one's wording."""
     groups: dict[tuple[str | bool, ...], list[Argument]] = {}
     for question, answer in arguments:
         key = (question.role, question.wh, question.prep, question.is_negated)
         groups.setdefault(key, []).append((question, answer))
-    qas = []
+    qas, forms = [], own_forms(query.predicate.verb_form, query.tokens[query.predicate.index])
     for group in groups.values():
         question, _ = max(group, key=_score)
-        qas.append(QA(question, question.render(verb_forms(verb)), tuple(a for _, a in group)))
+        qas.append(QA(question, question.render(forms), tuple(a for _, a in group)))
     return tuple(qas)
 
 

@@ -58,7 +58,8 @@ def with_arguments(
         opening = answers.openings(sentence.tokens)
         for predicate in sentence.predicates:
             arguments = next(remaining) if predicate.is_verbal else []
-            arguments = answers.tidy(arguments, Query(sentence.tokens, predicate), opening)
-            yield replace(predicate, qas=answers.as_qas(arguments, predicate.verb_form))
+            query = Query(sentence.tokens, predicate)
+            arguments = answers.tidy(arguments, query, opening)
+            yield replace(predicate, qas=answers.as_qas(arguments, query))
 
     return [replace(sentence, predicates=tuple(answered(sentence))) for sentence in sentences]

@@ -57,17 +57,17 @@ def completed(query: Query, found: Sequence[Argument]) -> Predicate:
                 continue
             filled.add(role)
             said.add(words)
-            _add(qas, question, answer, predicate.verb_form)
+            _add(qas, question, answer, query)
     return replace(predicate, qas=tuple(qas))
 
 
-def _add(qas: list[QA], question: Question, answer: Answer, verb: str) -> None:
+def _add(qas: list[QA], question: Question, answer: Answer, query: Query) -> None:
     """A name joins its pronoun's question."""
     for number, qa in enumerate(qas):
         if _family(qa.question) == _family(question):
             qas[number] = replace(qa, answers=(*qa.answers, answer))
             return
-    qas += answers.as_qas([(question, answer)], verb)
+    qas += answers.as_qas([(question, answer)], query)
 
 
 def _is_unnamed(role: str, predicate: Predicate, tokens: Sequence[str]) -> bool:

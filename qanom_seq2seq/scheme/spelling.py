@@ -11,8 +11,6 @@ from qanom_seq2seq.scheme.question import BE_FOR_DO, COPULA, Question, VerbForms
 def parse_question(text: str, forms: VerbForms) -> Question:
     """The slots of a written question. Letter case, spacing and the question mark are free."""
     typed = _normalise(text).removesuffix(END).rstrip() + f" {END}"
-    if forms["past_participle"] == "born":
-        typed = typed.replace(" borne ", " born ")
     for spelling in (typed, _with_do(typed)) if forms["stem"] == COPULA else (typed,):
         for state, rest in _readings(START, spelling + " ", forms):
             if state.phase == "done" and not rest:

@@ -11,7 +11,7 @@ from qanom_seq2seq.scheme import QA, Answer, Predicate, Question, Sentence, Span
 from qanom_seq2seq.scheme.stance import Stance
 from qanom_seq2seq.scoring.agreement import Key, Label, Work, index_labels
 from qanom_seq2seq.scoring.matching import IOU_THRESHOLD
-from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.text.own_forms import own_forms
 
 T = TypeVar("T")
 
@@ -86,7 +86,8 @@ def merge(labels: Sequence[Predicate]) -> Predicate:
         _, qa, annotator = _best_wording(proposal, proposals, stance)
         question = stance.reword(qa.question)
         is_unchanged = question == qa.question and verbal[annotator].verb_form == verb
-        texts.setdefault(question, qa.text if is_unchanged else question.render(verb_forms(verb)))
+        reworded = question.render(own_forms(verb, qa.text))
+        texts.setdefault(question, qa.text if is_unchanged else reworded)
         answers.setdefault(question, []).append(Answer(proposal.span))
     qas = tuple(QA(question, text, tuple(answers[question])) for question, text in texts.items())
     return Predicate(

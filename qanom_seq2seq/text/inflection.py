@@ -12,6 +12,7 @@ from qanom_seq2seq.text.irregular_verbs import (
     IRREGULAR,
     LYING_DOWN,
     NOT_PREFIXED,
+    OTHER_PASTS,
     PREFIXES,
     STRESSED_LAST,
 )
@@ -19,13 +20,13 @@ from qanom_seq2seq.text.tables import VERBS_FILE, plain, read_table
 
 _THIRD_PERSON = {"be": "is", "have": "has"}
 _KEEP_E = {"be", "singe", "binge"}
-_ODD_FORMS = {
-    "am": "be", "are": "be", "is": "be", "were": "be", "'m": "be", "'re": "be", "'s": "be",
-    "ai": "be", "has": "have", "'ve": "have", "'d": "have", "born": "bear", "lain": "lie",
-    "dove": "dive", "pled": "plead", "snuck": "sneak",
-}  # fmt: skip
 _RARER_PASTS = {"lay": "lie", "smelt": "smell"}
 """Past tenses that are more often another verb's stem."""
+_ODD_FORMS = {
+    "am": "be", "are": "be", "is": "be", "were": "be", "'m": "be", "'re": "be", "'s": "be",
+    "ai": "be", "has": "have", "'ve": "have", "'d": "have", "born": "bear",
+    **{past: stem for stem, *pasts in OTHER_PASTS for past in pasts if past not in _RARER_PASTS},
+}  # fmt: skip
 _ONE_SHORT_SYLLABLE = re.compile(r"(?:[^aeiouy]*|y|s?qu)[aeiouy][bdfgklmnprstvz]")
 
 

@@ -35,6 +35,16 @@ IRREGULAR = {
 }
 """Each stem's past and past participle."""
 
+_OTHER_PRINCIPAL_PARTS = """
+    lie lay lain, lie lied, hang hanged, bear bore borne, dive dove dived, plead pled, sneak snuck,
+    burn burnt, learn learnt, spell spelt, smell smelt, spill spilt, spoil spoilt, dream dreamt,
+    lean leant, leap leapt, get got, prove proved, light lighted, speed speeded, shine shined,
+    kneel kneeled, dwell dwelled, weave weaved, strive strived, cost costed, cast casted,
+    wed wedded, bid bade bidden, ring ringed, sew sewed, mow mowed, sow sowed
+"""
+OTHER_PASTS = tuple(map(str.split, _OTHER_PRINCIPAL_PARTS.split(",")))
+"""Principal parts that a text may have instead, for another sense or in another country."""
+
 STRESSED_LAST = frozenset(
     """
     abet abhor abut acquit admit allot annul aver bedim befit begin beget bestir beset commit compel

@@ -24,6 +24,14 @@ The city's destruction by Rome shocked Greece.
 destruction n destroy | What was destroyed? The city | Who was something destroyed by? Rome
 Rome destroyed the city.
 
+Ada has lain on the bed.
+lain v lie | Who has lied somewhere? Ada | Where has someone lied? on the bed
+Ada has lain on the bed.
+
+They mourned the spy hanged by Rome.
+hanged v hang | Who was hung? the spy | Who hung someone? Rome
+Rome hanged the spy.
+
 Her departure was sudden.
 departure n depart | Who departed somewhere? Her | How did someone depart? sudden
 She departed suddenly.
@@ -164,6 +172,12 @@ def test_a_predicates_statement(labelled, case):
 @pytest.mark.parametrize(
     ("text", "line", "statements", "questions"),
     [
+        (
+            "Ada cancelled the show.",
+            "cancelled v cancel | Who canceled something? Ada | What was canceled? the show",
+            ["Ada cancelled something.", "Someone cancelled the show."],
+            ["Who cancelled the show?", "What was cancelled?"],
+        ),
         (
             "The unions did not call off the strike.",
             "call v call+off not | Who didn't call off something? The unions"

@@ -26,6 +26,7 @@ from qanom_seq2seq.scheme import (
 )
 from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.text.own_forms import read_question
 from qanom_seq2seq.text.segment import segment
 
 GOLD_PATH = Path(__file__).parents[1] / "samples/gold.csv"
@@ -322,3 +323,18 @@ def test_a_parse_of_marks_and_broken_words_as_tokens_still_reads(text, words):
     found = [{"predicate": w, "start": at, "end": at + len(w), "qas": []} for w, at in places]
     [sentence] = document_from_record({"text": text, "predicates": found}).sentences
     assert [sentence.tokens[predicate.index] for predicate in sentence.predicates] == words
+
+
+@pytest.mark.parametrize("through", [through_csv, through_bank, through_parse])
+def test_a_verbs_other_past_is_read_back(through):
+    texts = "Who lay somewhere?", "Where has someone lain?"
+    qas = tuple(QA(read_question(t, "lie"), t, (Answer(Span(0, 1)),)) for t in texts)
+    sentence = Sentence(("She", "lay"), (Predicate(1, "lie", "verb", qas=qas),), "s")
+    assert through(sentence).predicates == sentence.predicates
+    assert bank_record(sentence)["verbEntries"]["1"]["verbInflectedForms"]["past"] == "lay"
+
+
+def test_a_verbs_other_past_is_read_without_slots():
+    header = "qasrl_id,sentence,target_idx,is_verbal,verb_form,question,answer_range"
+    [sentence] = parse_qanom_csv([header, "s,She lay,1,True,lie,Who lay somewhere?,0:1"], "file")
+    assert sentence.predicates[0].qas[0].question == read_question("Who lied somewhere?", "lie")

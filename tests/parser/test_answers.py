@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qanom_seq2seq.parser.answers import openings, with_closing_marks
-from qanom_seq2seq.scheme import Answer, Question, Span
+from qanom_seq2seq.parser.answers import as_qas, openings, with_closing_marks
+from qanom_seq2seq.parser.query import Query
+from qanom_seq2seq.scheme import Answer, Predicate, Question, Span
 
 
 def closed_spans(tokens, spans):
@@ -34,3 +35,9 @@ def test_closed_answers_never_overlap(tokens, cuts):
     spans = closed_spans(tokens, pairwise(sorted(cut for cut in cuts if cut <= len(tokens))))
     assert all(0 <= start < end <= len(tokens) for start, end in spans)
     assert all(left.end <= right.start for left, right in pairwise(spans))
+
+
+def test_a_question_has_the_predicates_own_past():
+    query = Query(("She", "lay", "there"), Predicate(1, "lie", "verb"))
+    [qa] = as_qas([(Question("who", obj2="somewhere"), Answer(Span(0, 1)))], query)
+    assert qa.text == "Who lay somewhere?"

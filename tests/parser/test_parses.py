@@ -153,3 +153,17 @@ def test_no_activation_goes_to_onednn_which_keeps_a_kernel_for_each_shape(each_p
         assert "eltwise" in capfd.readouterr().out
         each_pipe(ROME)
     assert "eltwise" not in capfd.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "verb"),
+    [
+        ("The king hanged the spy .", "hanged", "hang"),
+        ("The band cancelled the show .", "cancelled", "cancel"),
+    ],
+)
+def test_questions_keep_the_sentences_own_past(fast_pipe, text, word, verb):
+    tokens = text.split()
+    given = {"tokens": tokens, "predicate_idx": tokens.index(word), "verb_form": verb}
+    [predicate] = fast_pipe(given)
+    assert f"Who {word} " in " ".join(qa["question"] for qa in predicate["qas"])

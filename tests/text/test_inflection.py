@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qanom_seq2seq.scheme import parse_question
 from qanom_seq2seq.scheme.question import INFLECTIONS
 from qanom_seq2seq.text.inflection import verb_forms, verb_lemma
 from qanom_seq2seq.text.tables import VERBS_FILE, read_table
@@ -68,11 +67,6 @@ def test_forms_and_back(paradigm):
 )
 def test_the_first_word_inflects_as_the_whole_verb_needs(verb, past, participle):
     assert (verb_forms(verb)["past"], verb_forms(verb)["past_participle"]) == (past, participle)
-
-
-def test_a_question_may_spell_born_either_way():
-    forms = verb_forms("bear")
-    assert parse_question("What was borne?", forms) == parse_question("What was born?", forms)
 
 
 @pytest.mark.parametrize(

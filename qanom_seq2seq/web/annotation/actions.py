@@ -9,7 +9,7 @@ from pydantic import Field, validate_call
 from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Question, Sentence, parse_question
 from qanom_seq2seq.scheme.stance import Stance
-from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.text.own_forms import own_forms, read_question
 from qanom_seq2seq.web.annotation import claims, scoreboard, tasks
 from qanom_seq2seq.web.annotation.claims import Place, Stage
 from qanom_seq2seq.web.annotation.editor_view import editor_view
@@ -72,8 +72,8 @@ class Actions:
         self, typed: Text, verb: Text, asked: list[Text], tokens: list[str], stance: Stance
     ) -> Json:
         """Questions, each with its stance, and next words for what is being typed."""
-        forms = verb_forms(verb)
-        earlier = [parse_question(text, forms) for text in asked]
+        forms = own_forms(verb, " ".join([typed, *asked, *tokens]))
+        earlier = [read_question(text, verb) for text in asked]
         offered = offer(typed, forms, earlier, tokens, stance)
         slots = {text: parse_question(text, forms) for text in offered.questions}
         questions = [
@@ -88,8 +88,9 @@ class Actions:
     ) -> Json:
         """The same questions about another verb, or with another stance."""
         verb = old if new == old else check_verb(new)
-        slots = (stance.reword(parse_question(text, verb_forms(old))) for text in questions)
-        texts = [_without_particle(one, verb).render(verb_forms(verb)) for one in slots]
+        slots = (stance.reword(read_question(text, old)) for text in questions)
+        forms = own_forms(verb, " ".join(questions))
+        texts = [_without_particle(one, verb).render(forms) for one in slots]
         return {"verb": verb, "questions": texts}
 
     @validate_call

@@ -7,10 +7,11 @@ from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.scheme import QA, Answer, Modality, Predicate, Question, Span, parse_question
+from qanom_seq2seq.scheme import QA, Answer, Modality, Predicate, Question, Span
 from qanom_seq2seq.scheme.stance import Stance
-from qanom_seq2seq.text.inflection import verb_forms, verb_lemma
+from qanom_seq2seq.text.inflection import verb_lemma
 from qanom_seq2seq.text.lexicon import is_known_verb, verb_for_noun
+from qanom_seq2seq.text.own_forms import own_forms, read_question
 
 _VERB = re.compile(r"(?=.{1,50}\Z)[^\W\d_]+([-'][^\W\d_]+)*( [^\W\d_]+){0,2}")
 _STATED = ("is_negated", "modality", "is_event")
@@ -48,12 +49,12 @@ class Draft:
         verb = candidate.verb_form if self.verb == candidate.verb_form else check_verb(self.verb)
         if not self.is_verbal:
             return replace(candidate, verb_form=verb, is_verbal=False, qas=())
-        forms = verb_forms(verb)
+        forms = own_forms(verb, " ".join(qa.question for qa in self.qas))
         spans: dict[Question, list[Span]] = {}
         for qa in self.qas:
             if not qa.answers:
                 raise InputError(f"{qa.question!r} has no answer")
-            question = parse_question(qa.question, forms)
+            question = read_question(qa.question, verb)
             if not Stance(self.is_negated, self.modality).admits(question):
                 raise InputError(f"{qa.question!r} differs from its item in negation or modality")
             spans.setdefault(question, []).extend(Span(*answer) for answer in qa.answers)

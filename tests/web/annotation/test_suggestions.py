@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qanom_seq2seq.scheme import grammar, parse_question
+from qanom_seq2seq.scheme import Predicate, grammar, parse_question
 from qanom_seq2seq.text.inflection import verb_forms
+from qanom_seq2seq.web.annotation.labels import Draft, TypedQA
 from qanom_seq2seq.web.annotation.suggestions import offer, suggest
 
 FORMS = verb_forms("give")
@@ -69,3 +70,8 @@ def test_typing_narrows_the_offer():
     assert offered("what did someone give to").continuations[0] == "What did someone give to"
     nothing = offered("who banana")
     assert nothing.questions == nothing.continuations == []
+
+
+def test_a_label_keeps_its_own_past():
+    draft = Draft("lie", True, [TypedQA("who lay somewhere", [(0, 1)])])
+    assert draft.checked(Predicate(1, "lie"), ["She", "lay"]).qas[0].text == "Who lay somewhere?"

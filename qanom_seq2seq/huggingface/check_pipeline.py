@@ -24,13 +24,14 @@ class CheckPipeline(QanomPipeline):
 
     def __init__(self, model: Any, **options: Any) -> None:
         from qanom_seq2seq.facts.checker import Checker
+        from qanom_seq2seq.model.hub import OPTIONS
 
         names = [option.name for option in fields(DEFAULTS)]
         own = {name: options.pop(name) for name in names if name in options}
         self.checking = CheckOptions().updated(**own)
         super().__init__(model, **{"task": CHECK_TASK} | options)
         loading = (model.options if isinstance(model, ModelName) else {}) | options
-        self.checker = Checker(self.parser, **loading)
+        self.checker = Checker(self.parser, **{k: loading[k] for k in OPTIONS if k in loading})
 
     def __call__(self, inputs: Any, **options: Any) -> Any:  # type: ignore[override]
         """Check `{"text": ..., "source": ...}`. A list gives a list; a generator, an iterator."""

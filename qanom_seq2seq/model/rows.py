@@ -96,4 +96,7 @@ def rows_of(mask: Tensor, heads: int) -> PaddedRows:
 
 def attention(*inputs: Any, **options: Any) -> Tensor:
     """Queries, keys and values by head, and a bias or None, to [rows, positions, size]."""
+    if inputs[0].is_cpu and torch.is_autocast_enabled("cpu"):  # Its bf16 gradient is slow.
+        with torch.autocast("cpu", enabled=False):
+            return attention(*(None if x is None else x.float() for x in inputs), **options)
     return functional.scaled_dot_product_attention(*inputs, **options).transpose(1, 2).flatten(2)

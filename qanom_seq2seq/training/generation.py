@@ -65,7 +65,7 @@ class GenerationTask(nn.Module):
     def stages(self, data: Data) -> tuple[list[LabelledPredicate], list[LabelledPredicate]]:
         """The examples of the main stage, and of the dense one."""
         plain = [example for passage in data.plain for example in span_labels.from_passage(passage)]
-        dense = span_labels.from_annotation(data.dense, is_dense=True) * DENSE_REPEATS + plain
+        dense = (span_labels.from_annotation(data.dense, is_dense=True) + plain) * DENSE_REPEATS
         dense += [example for linked in data.linked for example in span_labels.from_links(linked)]
         # Without dense data, there is nobody else to imitate.
         sparse = span_labels.from_annotation(data.train, is_dense=not dense)

@@ -29,6 +29,7 @@ from qanom_seq2seq.model.generators import new_generator
 from qanom_seq2seq.model.lora import load_trained, merge_adapters, save_trained
 from qanom_seq2seq.model.parts import trainable_part
 from qanom_seq2seq.model.stored import StoredModel
+from qanom_seq2seq.model.traits import TraitHeads
 from qanom_seq2seq.parser.predicates import detect
 from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Sentence
@@ -115,6 +116,9 @@ def train_part(run: Run, part: str) -> tuple[Any, Scores]:
     torch.manual_seed(run.recipe.seed)
     if run.init:
         model = _load(run.init, part, recipe.dropout)
+        if part == "detector" and run.data.plain and not model.config.has_traits:
+            model.config = replace(model.config, has_traits=True)
+            model.traits = TraitHeads(model.head.in_features)
     else:
         config = config_kind(*hub.pin(recipe.base), recipe.layers, recipe.rank)
         if part == "generator":

@@ -73,7 +73,7 @@ def _link_for(mention: Mention) -> str:
 
 
 def _is_verb_phrase(mention: Mention) -> bool:
-    """ "Why did she resign? lost the vote" """
+    """Such as "lost the vote", for why she resigned."""
     first, *rest = mention.words
     is_past = verb_forms(verb_lemma(first))["past"] == first != verb_lemma(first)
     takes_object = bool(rest) and rest[0] in closed.DETERMINERS
@@ -86,7 +86,7 @@ def _is_date(words: list[str]) -> bool:
 
 
 def _from_modifier(mention: Mention) -> str:
-    """ "A rapid fall" was one that came "rapidly", and "a three-day strike" "for three days"."""
+    """A rapid fall comes "rapidly", and a three-day strike goes on "for three days"."""
     wh, text, last = mention.slot.words, mention.text, mention.tokens[-1]
     text = re.sub(r"^(?:an?|the) (?=.)", "", text)
     if wh == "how long" and (length := _LENGTH.fullmatch(text)):

@@ -102,7 +102,7 @@ def _end_of_head(words: Sequence[str]) -> int:
 
 
 def _is_apposition(rest: Sequence[str]) -> bool:
-    """ "Ada, the owner and chair" is one, and "mills, farms and roads" a list."""
+    """The phrase "Ada, the owner and chair" is one, and "mills, farms and roads" a list."""
     return rest[1] in closed.ARTICLES | closed.RELATIVES and "," not in rest[1:]
 
 

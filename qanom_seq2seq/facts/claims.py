@@ -71,7 +71,6 @@ class Claim(NamedTuple):
     """It names none."""
     words: str
     """The answer, or the name that it stands for."""
-    is_participant: bool
 
 
 def claims_in(document: Document) -> Iterator[Claim]:
@@ -89,5 +88,4 @@ def claims_in(document: Document) -> Iterator[Claim]:
                     named_statement(frame, mention),
                     minimal_statement(frame, mention),
                     frame.filling(mention.slot, [mention])[0].written,
-                    mention.slot.kind != "adjunct",
                 )

@@ -66,7 +66,7 @@ class Source:
             for term in passage.terms:
                 self._holders[term].append(number)
 
-    def __contains__(self, term: str) -> bool:
+    def __contains__(self, term: object) -> bool:
         return term in self._holders
 
     def evidence(self, wanted: Mapping[str, float]) -> list[Passage]:

@@ -8,7 +8,8 @@ from qanom_seq2seq.facts.agreement import Number
 from qanom_seq2seq.facts.mentions import Mention, mentions_of, name_for
 from qanom_seq2seq.facts.participants import number_of_all
 from qanom_seq2seq.facts.slots import OBJECT, SUBJECT, Slot, shape_of
-from qanom_seq2seq.facts.verb_group import MODALITY_OF, VerbGroup, read_group, shared_modal
+from qanom_seq2seq.facts.verb_group import MODALITY_OF, VerbGroup
+from qanom_seq2seq.facts.written_group import read_group, shared_modal
 from qanom_seq2seq.scheme import Document, Modality, Predicate, Question, VerbForms
 from qanom_seq2seq.scheme.question import COPULA
 from qanom_seq2seq.scheme.stance import Stance

@@ -154,7 +154,7 @@ def between(first: Mention, second: Mention) -> list[str] | None:
 
 
 def are_listed(first: Mention, second: Mention) -> bool:
-    """ "Ada and I" are, but not "Ada came and she left"."""
+    """As in "Ada and I", but not in "Ada came and she left"."""
     return between(first, second) in (["and"], ["or"])
 
 

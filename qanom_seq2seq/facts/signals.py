@@ -1,14 +1,15 @@
 """What there is to go by in judging a claim or a sentence: entailment, and the words in common."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from itertools import groupby, pairwise
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from qanom_seq2seq.facts.claims import Claim, claims_in
 from qanom_seq2seq.facts.evidence import Passage, Source, parts_of, terms_of
 from qanom_seq2seq.scheme import Document, Span
+from qanom_seq2seq.text.word_classes import is_name
 
 Logits = Callable[[Sequence[tuple[str, str]]], Sequence[Sequence[float]]]
 """The NLI model: for each premise and hypothesis, entailment, neither and contradiction."""
@@ -59,28 +60,24 @@ def _sentence(
     found = logits([(source.quote(evidence[text]), hypothesis) for text, hypothesis in tests])
     verdicts = dict(zip(tests, found, strict=True))
 
-    def signals(text: str) -> dict[str, float]:
-        return {
+    def finding(text: str, part: str, **more: float) -> Finding:
+        """`part` is what is new in the statement."""
+        passages = evidence[text]
+        signals = {
             "entailment": _log_odds(verdicts[text, text], 0),
             "contradiction": _log_odds(verdicts[text, text], 2),
-            "words in a passage": _in_one(text, evidence[text]),
-            "words in the source": _share(terms_of(text), source.__contains__),
+            "words_in_one_passage": max(_share(terms_of(text), p.terms) for p in passages),
+            "pairs_in_evidence": _pairs_found(terms_of(part), passages, source),
+            "unknown_name": float(not all(term in source for term in _names_in(part))),
+            "length": math.log1p(len(terms_of(part))),
         }
-
-    whole = [Finding(evidence[text], signals(text)) for text in parts]
-    shared = {"sentence entailment": fmean(part.signals["entailment"] for part in whole)}
+        return Finding(passages, signals | more)
 
     def fact(claim: Claim) -> Finding:
-        passages = evidence[claim.statement]
-        own = {
-            "minimal entailment": _log_odds(verdicts[claim.statement, claim.minimal], 0),
-            "answer in a passage": _in_one(claim.words, passages),
-            "answer in the source": _share(terms_of(claim.words), source.__contains__),
-            "participant": float(claim.is_participant),
-        }
-        return Finding(passages, signals(claim.statement) | own | shared)
+        alone = _log_odds(verdicts[claim.statement, claim.minimal], 0)
+        return finding(claim.statement, claim.words, minimal_entailment=alone)
 
-    return whole, [(claim, fact(claim)) for claim in claims]
+    return [finding(text, text) for text in parts], [(claim, fact(claim)) for claim in claims]
 
 
 def _log_odds(logits: Sequence[float], label: int) -> float:
@@ -88,10 +85,20 @@ def _log_odds(logits: Sequence[float], label: int) -> float:
     return max(-_SUREST, min(_SUREST, -math.log(others)))
 
 
-def _in_one(text: str, passages: Sequence[Passage]) -> float:
-    terms = terms_of(text)
-    return max(_share(terms, passage.terms.__contains__) for passage in passages)
+def _pairs_found(terms: list[str], passages: Sequence[Passage], source: Source) -> float:
+    """The share of neighbouring terms that are at most one apart in the evidence."""
+    if len(terms) < 2:
+        return _share(terms, source)
+    quoted = terms_of(source.quote(passages))
+    return _share(pairwise(terms), {*pairwise(quoted), *zip(quoted, quoted[2:], strict=False)})
 
 
-def _share(terms: Iterable[str], is_found: Callable[[str], bool]) -> float:
-    return fmean([*map(is_found, set(terms))] or [1.0])
+def _names_in(text: str) -> list[str]:
+    """The terms of its names and numbers. A sentence's first word may only have a capital."""
+    words = enumerate(text.split())
+    names = (w for at, w in words if w[0].isdigit() or (w[0].isupper() and (at or is_name(w))))
+    return terms_of(" ".join(names))
+
+
+def _share(items: Iterable[Hashable], found: Container[Any]) -> float:
+    return fmean([item in found for item in set(items)] or [1.0])

@@ -1,45 +1,27 @@
-"""A verb with its helpers and negation: as its sentence has them, or else as its question does."""
+"""A verb with its helpers and negation, in agreement with any subject."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from qanom_seq2seq.facts.agreement import Number
-from qanom_seq2seq.facts.function_words import AS_SUBJECT, CONJUNCTIONS, FINITE_HELPERS, MODALS
+from qanom_seq2seq.facts.function_words import FINITE_HELPERS, MODALS
 from qanom_seq2seq.scheme import Inflection, Modality, Question, VerbForms
 from qanom_seq2seq.scheme.question import COPULA
-from qanom_seq2seq.text.own_forms import own_forms
-from qanom_seq2seq.text.tables import plain
-from qanom_seq2seq.text.word_classes import is_adverb
 
 MODALITY_OF: dict[str, Modality] = {
     **dict.fromkeys(("can", "could", "may", "might", "would"), "possible"),
     **dict.fromkeys(("will", "shall"), "future"),
     **dict.fromkeys(("should", "must"), "required"),
 }
-_NEGATIONS = frozenset({"not", "never", "no"})
-_HEDGES = frozenset(
-    """almost nearly hardly barely scarcely seldom rarely allegedly reportedly supposedly
-    apparently probably possibly perhaps likely partly partially""".split()  # noqa: SIM905
-)
-"""Without one of these, a statement would say more than its sentence."""
-_IN_FULL = {
+NEGATIONS = frozenset({"not", "never", "no"})
+IN_FULL = {
     "n't": "not", "ca": "can", "wo": "will", "sha": "shall", "can't": "can", "won't": "will",
     "'ll": "will", "'ve": "have", "'re": "are", "'m": "am",
 }  # fmt: skip
 _AGREEING = (("is", "are", "am"), ("was", "were", "was"), ("has", "have", "have"),
              ("does", "do", "do"), ("needs", "need", "need"))  # fmt: skip
 _NUMBERS: tuple[Number, ...] = ("singular", "plural", "first")
-_BE = ("am", "is", "are", "was", "were", "be", "been", "being")
-_BEFORE_TO = ("going", "able", "about", "supposed")
-_FOLLOWERS: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys((*MODALS, "do", "does", "did", "to"), ("stem", "be", "have", "need")),
-    **dict.fromkeys(("has", "have", "had"), ("past_participle", "been", "had", "to")),
-    **dict.fromkeys(_BE, ("present_participle", "past_participle", "being", *_BEFORE_TO)),
-    **dict.fromkeys((*_BEFORE_TO, "ought", "need", "needs"), ("to",)),
-}
-"""Each helper, with the helpers and the inflections that can come next."""
-_FINITE = FINITE_HELPERS | {"ought", "need", "needs"}
-_LONGEST = 10
+FINITE = FINITE_HELPERS | {"ought", "need", "needs"}
 
 
 @dataclass(frozen=True)
@@ -54,7 +36,7 @@ class VerbGroup:
     @classmethod
     def of_question(cls, question: Question) -> "VerbGroup":
         """Never negated: the caller decides that."""
-        aux = _IN_FULL.get(question.aux) or question.aux.removesuffix("n't")
+        aux = IN_FULL.get(question.aux) or question.aux.removesuffix("n't")
         helpers = tuple(
             word for word in (aux, *question.verb_prefix.split()) if word not in ("", "not")
         )
@@ -64,7 +46,7 @@ class VerbGroup:
 
     @property
     def is_negated(self) -> bool:
-        return not _NEGATIONS.isdisjoint(self.helpers)
+        return not NEGATIONS.isdisjoint(self.helpers)
 
     @property
     def modal(self) -> str:
@@ -72,7 +54,7 @@ class VerbGroup:
 
     def negated(self, is_never: bool = False) -> "VerbGroup":
         word = "never" if is_never else "not"
-        at = next((at for at, helper in enumerate(self.helpers) if helper in _FINITE), None)
+        at = next((at for at, helper in enumerate(self.helpers) if helper in FINITE), None)
         if at is None:
             if is_never:
                 return replace(self, helpers=(word, *self.helpers))
@@ -90,7 +72,7 @@ class VerbGroup:
                 *adverbs,
             ]
         for at, word in enumerate(helpers):
-            if word in _FINITE:
+            if word in FINITE:
                 helpers[at] = agreeing(word, number)
                 return " ".join([*helpers, *adverbs, main]).replace("can not", "cannot").split()
         if verb == COPULA:
@@ -102,105 +84,3 @@ class VerbGroup:
 def agreeing(helper: str, number: Number) -> str:
     forms = next((forms for forms in _AGREEING if helper in forms), None)
     return forms[_NUMBERS.index(number)] if forms else helper
-
-
-def read_group(
-    tokens: Sequence[str], index: int, verb: str, asked: VerbGroup
-) -> tuple[VerbGroup, int] | None:
-    """The group of a finite verb, and where it starts. `asked` settles what the words do not."""
-    word = plain(tokens[index])
-    forms = {name for name, form in own_forms(verb, word).items() if form == word}
-    if word.endswith(("ing", "ed")):  # "state-owned", or a form of another verb
-        forms = (
-            forms or {"present_participle"}
-            if word.endswith("ing")
-            else forms or {"past", "past_participle"}
-        )
-    words, start = _helpers_before(tokens, index, forms, asked.is_passive)
-    chain = [word for word in words if word in _FOLLOWERS]
-    if verb == COPULA and not chain:
-        return _copula(tokens, index, words, start)
-    if chain and chain[0] in _FINITE:
-        inflection = next(name for name in sorted(forms) if name in _FOLLOWERS[chain[-1]])
-        is_passive = chain[-1] in _BE and inflection == "past_participle"
-        return VerbGroup(_kept(words), inflection, is_passive, _number_shown(chain[0])), start
-    if chain or asked.is_passive:
-        return None
-    if "present_singular_3rd" in forms:
-        return VerbGroup(_kept(words), "present_singular_3rd", False, "singular"), start
-    if "past" in forms and (
-        forms.isdisjoint({"stem", "past_participle"})
-        or asked.inflection == "past"
-        or ("stem" not in forms and not asked.helpers)
-    ):
-        return VerbGroup(_kept(words), "past", False), start
-    if "stem" in forms and asked.inflection == "present_singular_3rd":
-        return VerbGroup(_kept(words), "present_singular_3rd", False), start
-    return None
-
-
-def shared_modal(tokens: Sequence[str], index: int, asked: VerbGroup) -> VerbGroup:
-    """In "must stop and wait", the second verb has the first one's modal."""
-    if asked.modal and index and plain(tokens[index - 1]) in CONJUNCTIONS:
-        for word in map(plain, reversed(tokens[max(0, index - 4 * _LONGEST) : index])):
-            if MODALITY_OF.get(word) == MODALITY_OF[asked.modal]:
-                return replace(asked, helpers=(word, *asked.helpers[1:]))
-    return asked
-
-
-def _helpers_before(
-    tokens: Sequence[str], index: int, forms: set[Inflection], is_passive: bool
-) -> tuple[list[str], int]:
-    words: list[str] = []
-    following: set[str] = set(forms)
-    start = index
-    for at in reversed(range(max(0, index - _LONGEST), index)):
-        word = _in_full(tokens, at, following, is_passive)
-        if following.intersection(_FOLLOWERS.get(word, ())):
-            following, start = {word}, at
-        elif word in _NEGATIONS | _HEDGES and (word != "no" or words[:1] == ["longer"]):
-            start = at
-        elif word in _FOLLOWERS or not (is_adverb(word) or word in ("all", "both")):
-            break
-        words.insert(0, word)
-    return words[len(words) - (index - start) :], start
-
-
-def _in_full(tokens: Sequence[str], at: int, following: set[str], is_passive: bool) -> str:
-    word = plain(tokens[at])
-    if word == "'d":
-        return "would" if following & {"stem", "be", "have"} else "had"
-    if word == "'s" and at and plain(tokens[at - 1]) in {*AS_SUBJECT, "that", "who", "there"}:
-        is_perfect = "been" in following or ("past_participle" in following and not is_passive)
-        return "has" if is_perfect else "is"
-    return _IN_FULL.get(word, word)
-
-
-def _copula(
-    tokens: Sequence[str], index: int, words: list[str], start: int
-) -> tuple[VerbGroup, int] | None:
-    """Its negation follows it."""
-    word, *after = (_IN_FULL.get(word, word) for word in map(plain, tokens[index : index + 3]))
-    if word not in _FINITE and word != "'s":
-        return None
-    if after == ["no", "longer"] or after[:1] in (["not"], ["never"]):
-        words = [*words, *(after if after[1:] in (["longer"], ["only"]) else after[:1])]
-    inflection: Inflection = "past" if word in ("was", "were") else "present_singular_3rd"
-    return VerbGroup(_kept(words), inflection, False, _number_shown(word)), start
-
-
-def _kept(words: list[str]) -> tuple[str, ...]:
-    """Without the adverbs that can go. After a negation none can: "not fully"."""
-    kept: list[str] = []
-    for word, after in zip(words, [*words[1:], ""], strict=False):
-        is_negation = word in _NEGATIONS and after not in ("only", "just", "merely")
-        is_denied = not _NEGATIONS.isdisjoint(kept)
-        if word in _FOLLOWERS or word in _HEDGES or is_negation or is_denied:
-            kept.append(word)
-    return tuple(kept)
-
-
-def _number_shown(helper: str) -> Number | None:
-    if helper in ("is", "was", "has", "does", "needs"):
-        return "singular"
-    return "plural" if helper in ("are", "were", "have", "do", "need") else None

@@ -10,6 +10,8 @@ from qanom_seq2seq.model.config import PRETRAINED
 
 WEIGHTS_FILE = PRETRAINED / "checker.json"
 BIAS = "bias"
+_MOST_GAIN = 3.0
+"""How far shared words can lift the NLI model's log-odds. Swapped roles share every word."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,13 @@ class Weights:
         return [_chance(self.fact, finding.signals) for _, finding in sentence.facts]
 
     def sentence_score(self, sentence: Examined) -> float:
+        """A sentence is no likelier than its least likely fact."""
+        return min([self.whole_score(sentence), *self.fact_scores(sentence)])
+
+    def whole_score(self, sentence: Examined) -> float:
         return min(_chance(self.sentence, part.signals) for part in sentence.parts)
 
 
 def _chance(weights: Mapping[str, float], signals: Signals) -> float:
     total = sum(w * (1.0 if name == BIAS else signals[name]) for name, w in weights.items())
-    return 1 / (1 + math.exp(-total))
+    return 1 / (1 + math.exp(-min(total, signals["entailment"] + _MOST_GAIN)))

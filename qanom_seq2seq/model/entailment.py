@@ -1,5 +1,6 @@
 """The NLI model that says whether some evidence entails a statement."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -22,6 +23,7 @@ NLI = PartConfig(
 )
 MAX_PIECES = 384
 _PIECES_AT_ONCE = 1024
+_CONTROL = re.compile(r"\[(?=(?:CLS|SEP|PAD|UNK|MASK)\])")
 
 
 class Entailment:
@@ -33,7 +35,6 @@ class Entailment:
         base = replace(NLI, base=str(hub.fetch_base(NLI, **hub_options)))
         self.tokenizer = hub.load_tokenizer(base)
         self.tokenizer.enable_truncation(MAX_PIECES)
-        self.tokenizer.encode_special_tokens = True  # "[SEP]" in a text is only text.
         kind = transformers.AutoModelForSequenceClassification
         self.network = hub.load_base(base, hub.load_base_config(base), kind).requires_grad_(False)
         encoder = self.network.eval().deberta.encoder
@@ -48,13 +49,18 @@ class Entailment:
         """Packed weights cannot be pickled, so it is loaded again."""
         return Entailment, self._arguments
 
+    def pieces(self, premise: str, hypothesis: str) -> list[int]:
+        """A text's own "[SEP]" is only text."""
+        premise, hypothesis = _CONTROL.sub("[ ", premise), _CONTROL.sub("[ ", hypothesis)
+        return self.tokenizer.encode(premise, hypothesis).ids
+
     @torch.inference_mode()
     def logits(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]]:
         """Of entailment, neither and contradiction, for each premise and hypothesis."""
         results: list[list[float]] = []
         batch: list[list[int]] = []
         for number, pair in enumerate(pairs, 1):
-            batch.append(self.tokenizer.encode(*pair).ids)
+            batch.append(self.pieces(*pair))
             if number == len(pairs) or sum(map(len, batch)) >= _PIECES_AT_ONCE:
                 results += self._classify(batch).tolist()
                 batch = []
@@ -69,7 +75,7 @@ class Entailment:
             parts = (
                 f(states).split(lengths) for f in (own.query_proj, own.key_proj, own.value_proj)
             )
-            mixed = torch.cat([_attend(*row, tables) for row in zip(*parts, strict=True)])
+            mixed = torch.cat([_attend(q, k, v, tables) for q, k, v in zip(*parts, strict=True)])
             if layer is deberta.encoder.layer[-1]:  # Only each row's first piece is read.
                 firsts = torch.tensor([0, *lengths[:-1]], device=self.device).cumsum(0)
                 mixed, states = mixed[firsts], states[firsts]

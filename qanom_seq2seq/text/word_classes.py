@@ -61,7 +61,7 @@ def is_plural(noun: str) -> bool:
 
 
 def adverb_for(adjective: str) -> str | None:
-    """ "Rapid" gives "rapidly" and "late" itself; "big" has none."""
+    """For "rapid" it is "rapidly", and for "late" the word itself. "Big" has none."""
     word = plain(adjective)
     if word in ("late", "hard", "first", "last", "fast", "early") or word.endswith("ly"):
         return word if is_adverb(word) else None

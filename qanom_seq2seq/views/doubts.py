@@ -29,7 +29,8 @@ def doubts_in(text: str, check: Check) -> Iterator[Doubts]:
             claims.setdefault(fact["statement"], fact["score"])
         if not doubted and not sentence["is_supported"]:
             claims["The sentence as a whole"] = sentence["score"]
-        quotes = {q["start"]: q for one in doubted or [sentence] for q in one["evidence"]}
+        cited = [quote for fact in doubted for quote in fact["evidence"]] or sentence["evidence"]
+        quotes = {quote["start"]: quote for quote in cited}
         evidence = [quotes[start] for start in sorted(quotes)]
         yield Doubts(sentence, _pieces(text, sentence, doubted), list(claims.items()), evidence)
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 from qanom_seq2seq.errors import InputError, InputTypeError
+from qanom_seq2seq.facts.verdicts import Check
 from qanom_seq2seq.formats.outputs.jsonl import as_text
 from qanom_seq2seq.formats.outputs.result import OutputFormat, Result, utf8
 from qanom_seq2seq.scheme import Document, Span
@@ -53,7 +54,8 @@ def show(source: str | Mapping[str, Any], predicates: Any = None) -> View:
     `show(pair, check(pair))` displays a check.
     """
     if isinstance(predicates, Mapping) and "facts" in predicates:
-        return View(render_check(source if isinstance(source, str) else source["text"], predicates))
+        text = source if isinstance(source, str) else source["text"]
+        return View(render_check(text, cast(Check, predicates)))
     if isinstance(source, Mapping) and "tokens" in source:
         document = Document.from_tokens(source["tokens"])
         predicates = _row_predicates(document, source) if predicates is None else predicates

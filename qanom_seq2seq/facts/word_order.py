@@ -1,0 +1,118 @@
+"""Where each phrase goes in a statement. What follows its predicate in the text keeps its order."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from qanom_seq2seq.facts import function_words as closed
+from qanom_seq2seq.facts.adjuncts import adjunct_phrase
+from qanom_seq2seq.facts.agreement import is_participle
+from qanom_seq2seq.facts.frame import Frame
+from qanom_seq2seq.facts.mentions import Mention, between
+from qanom_seq2seq.facts.participants import is_clausal, noun_phrase, with_preposition
+from qanom_seq2seq.facts.slots import OBJECT, SECOND, SUBJECT, Slot
+from qanom_seq2seq.text.word_classes import is_adverb
+
+_AFTER_VERB_ONLY = frozenset({"early", "daily", "weekly", "monthly", "yearly", "poorly", "badly"})
+
+
+class Zone(IntEnum):
+    BEFORE_SUBJECT = auto()
+    BEFORE_VERB = auto()
+    OBJECT = auto()
+    SECOND_OBJECT = auto()
+    COMPLEMENT = auto()
+    AS_IN_TEXT = auto()
+    ADJUNCT = auto()
+    CLAUSE = auto()
+
+
+class Phrase(NamedTuple):
+    zone: Zone
+    place: tuple[int, int]
+    text: str
+
+
+_OBJECT_ZONES = {OBJECT: Zone.OBJECT, SECOND: Zone.SECOND_OBJECT}
+
+
+def phrases(frame: Frame, mentions: Sequence[Mention]) -> Iterator[Phrase]:
+    """For the answers of one slot, other than the grammatical subject."""
+    if mentions[0].slot.kind != "adjunct":
+        yield _complement(frame, mentions)
+        return
+    said = [mention for mention in mentions if not _is_in_group(frame, mention)]
+    for earlier, mention in zip([None, *said], said, strict=False):
+        text = _joined(earlier, mention)
+        yield Phrase(_adjunct_zone(frame, mention, text), mention.place, text)
+
+
+def unknown_phrase(slot: Slot, word: str) -> Phrase:
+    text = word if slot.kind == "adjunct" else f"{slot.words} {word}".strip()
+    return Phrase(_OBJECT_ZONES.get(slot, Zone.COMPLEMENT), (1, 0), text)
+
+
+def closed_off(mentions: Sequence[Mention], text: str) -> str:
+    """An apposition that a comma opens needs one to close it."""
+    last = mentions[-1]
+    is_open = "," in last.words and "and" not in last.words and text.endswith(last.tokens[-1])
+    return f"{text}," if is_open and last.after == "," else text
+
+
+def _follows(mention: Mention) -> bool:
+    return mention.is_local and not mention.precedes
+
+
+def _complement(frame: Frame, mentions: Sequence[Mention]) -> Phrase:
+    first, text = mentions[0], noun_phrase(mentions, is_subject=False)
+    if first.slot not in _OBJECT_ZONES:
+        text = f"by {text}" if first.slot == SUBJECT else with_preposition(mentions)
+        return Phrase(Zone.AS_IN_TEXT if _follows(first) else Zone.COMPLEMENT, first.place, text)
+    if not is_clausal(first):
+        return Phrase(_OBJECT_ZONES[first.slot], first.place, closed_off(mentions, text))
+    stays = _follows(first) and frame.predicate.pos == "verb"
+    return Phrase(Zone.AS_IN_TEXT if stays else Zone.CLAUSE, first.place, text)
+
+
+def _is_in_group(frame: Frame, mention: Mention) -> bool:
+    """The verb's group already says "never" or "almost"."""
+    group = frame.group
+    return set(mention.words) <= {*group.helpers, *(closed.NEGATIVES if group.is_negated else ())}
+
+
+def _joined(earlier: Mention | None, mention: Mention) -> str:
+    """With the conjunction or the comma that the text has before it."""
+    text = adjunct_phrase(mention)
+    if not _follows(mention) or text.startswith("and "):
+        return text
+    gap = (between(earlier, mention) if earlier and _follows(earlier) else None) or []
+    if joint := next(filter(closed.CONJUNCTIONS.__contains__, gap[:2]), None):
+        return f"{joint} {text}"
+    has_comma = gap == [","] or (mention.before == "," and is_participle(mention.words[0]))
+    return f", {text}" if has_comma else text
+
+
+def _adjunct_zone(frame: Frame, mention: Mention, text: str) -> Zone:
+    if _follows(mention):
+        return Zone.AS_IN_TEXT
+    if text.startswith("and "):
+        return Zone.CLAUSE
+    if not mention.is_local:
+        return Zone.ADJUNCT
+    if frame.predicate.pos == "noun":
+        is_manner = text.endswith("ly") and is_adverb(text) and text not in _AFTER_VERB_ONLY
+        return Zone.BEFORE_VERB if is_manner and " " not in text else Zone.ADJUNCT
+    first, *_, last = text.split() * 2
+    is_short_adverb = len(mention.words) <= 3 and is_adverb(last)
+    if is_short_adverb and first not in closed.PREPOSITIONS and mention.span.end >= frame.start:
+        return Zone.BEFORE_VERB
+    return Zone.BEFORE_SUBJECT if _is_fronted(frame, mention) else Zone.ADJUNCT
+
+
+def _is_fronted(frame: Frame, mention: Mention) -> bool:
+    """It stays before the subject, since at the end it could seem to belong to another verb."""
+    if mention.is_modifier or mention.is_negative or mention.before in closed.DETERMINERS:
+        return False
+    return all(
+        mention.place < m.place for m in frame.mentions if m.slot == frame.first and m.is_local
+    )

@@ -36,7 +36,7 @@ class QanomBuilder(datasets.GeneratorBasedBuilder):
             description="Nominalizations, labelled by crowd workers with questions and answers.",
             features=features,
             homepage="https://aclanthology.org/2020.coling-main.274/",
-            license="MIT",
+            license="MIT; the sentences are CC BY-SA 3.0 (Wikipedia) and CC BY 2.5 (Wikinews)",
         )
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:

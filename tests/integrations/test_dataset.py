@@ -63,7 +63,7 @@ def test_the_stock_loader_reads_an_export(exported, corpus, tmp_path, monkeypatc
 
 def test_the_card_counts_the_corpus(exported):
     card = DatasetCard.load(exported / "README.md")
-    assert card.data.license == "mit"
+    assert card.data.license == ["mit", "cc-by-sa-3.0", "cc-by-2.5"]
     assert "| validation | 1,557 | 4,661 | 2,616 | 5,577 | 6,925 |" in card.text
 
 

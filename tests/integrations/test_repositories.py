@@ -50,7 +50,6 @@ def test_the_cards_are_valid_and_name_each_other(staged):
     assert 'model="lab/qanom-seq2seq"' in model.text
     dataset = DatasetCard.load(staged / "qanom/README.md")
     assert 'load_dataset("lab/qanom")' in dataset.text
-    assert dataset.data.license == ["mit", "cc-by-sa-3.0", "cc-by-2.5"]
     for name, sdk in (("qanom_metric", "static"), ("qanom-demo", "gradio")):
         space = SpaceCard.load(staged / name / "README.md")
         assert space.data.sdk == sdk

@@ -7,9 +7,21 @@ from qanom_seq2seq.facts import function_words as closed
 from qanom_seq2seq.facts.agreement import is_clause, is_participle
 from qanom_seq2seq.facts.mentions import Mention
 from qanom_seq2seq.text.inflection import add_s, verb_forms, verb_lemma
-from qanom_seq2seq.text.word_classes import adverb_for, is_adjective, is_adverb, is_count_noun
+from qanom_seq2seq.text.lexicon import is_known_verb
+from qanom_seq2seq.text.word_classes import (
+    adverb_for,
+    classes,
+    is_adjective,
+    is_adverb,
+    is_count_noun,
+)
 
-_LINKS = closed.PREPOSITIONS | closed.SUBORDINATORS | closed.CONDITIONS | {"due", "thanks", "owing"}
+_LINKS = (
+    closed.PREPOSITIONS
+    | closed.SUBORDINATORS
+    | closed.CONDITIONS
+    | {"due", "thanks", "owing", "given", "according", "albeit", "depending", "based", "regardless"}
+)
 _DOUBLE_LINKS = ("because of", "due to", "thanks to", "owing to", "so that", "out of", "prior to")
 _MONTHS = frozenset(month.lower() for month in calendar.month_name[1:])
 _DAYS = frozenset(day.lower() for day in calendar.day_name)
@@ -35,6 +47,8 @@ def adjunct_phrase(mention: Mention) -> str:
 def _has_link(mention: Mention) -> bool:
     """It may follow a measure: "just before noon", "two days after the vote"."""
     words = mention.words
+    if mention.slot.words == "how long" and words[0] in ("about", "around", "up"):
+        return False
     if words[0] in _LINKS or (is_adverb(words[0]) and _LINKS.intersection(words[1:2])):
         return True
     return mention.slot.words == "when" and bool({"before", "after"}.intersection(words[:5]))
@@ -75,9 +89,14 @@ def _link_for(mention: Mention) -> str:
 def _is_verb_phrase(mention: Mention) -> bool:
     """Such as "lost the vote", for why she resigned."""
     first, *rest = mention.words
-    is_past = verb_forms(verb_lemma(first))["past"] == first != verb_lemma(first)
-    takes_object = bool(rest) and rest[0] in closed.DETERMINERS
-    return first in closed.FINITE_HELPERS or (is_past and takes_object)
+    forms = verb_forms(stem := verb_lemma(first))
+    if first in closed.FINITE_HELPERS or not (
+        rest and is_known_verb(stem) and mention.tokens[0].islower()
+    ):
+        return first in closed.FINITE_HELPERS
+    if first == forms["past"] != stem:
+        return first != forms["past_participle"] or rest[0] in closed.DETERMINERS
+    return first in (stem, forms["present_singular_3rd"]) and not classes(stem)
 
 
 def _is_date(words: list[str]) -> bool:

@@ -28,6 +28,8 @@ class Frame:
     start: int
     """The first token of the verb's group."""
     tokens: Sequence[str]
+    is_finite: bool = False
+    """Whether the group is the sentence's own."""
 
     @classmethod
     def of(cls, document: Document, number: int, predicate: Predicate) -> "Frame":
@@ -99,12 +101,15 @@ class Frame:
         is_own = list(subject) == own and all(
             m.is_local and m.precedes and not m.is_pronoun for m in own
         )
+        is_own = is_own and own[-1].after not in closed.FINITE_HELPERS - {
+            plain(self.tokens[self.start])
+        }
         return (is_own and self.group.number) or number_of_all(subject)
 
     def _as_written(self) -> "Frame":
         index, verb = self.predicate.index, self.predicate.verb_form.partition(" ")[0]
         if found := read_group(self.tokens, index, verb, self.group):
-            frame = replace(self, group=found[0], start=found[1])
+            frame = replace(self, group=found[0], start=found[1], is_finite=True)
             if frame._fits(self.group):
                 return frame
         return replace(self, group=shared_modal(self.tokens, index, self.group))

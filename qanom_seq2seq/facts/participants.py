@@ -10,6 +10,7 @@ from qanom_seq2seq.facts.mentions import Mention, between
 from qanom_seq2seq.scheme.question import COPULA
 from qanom_seq2seq.text.word_classes import is_adjective, is_adverb, is_count_noun
 
+_LISTS = (" and {}", " or {}")
 _LISTING = closed.CONJUNCTIONS | {"with", "well", "plus", ";"}
 _PLAIN_PREPOSITIONS = closed.PREPOSITIONS - {"about", "around", "over", "under", "up", "between"}
 """The rest may begin an amount."""
@@ -20,13 +21,13 @@ def noun_phrase(mentions: Sequence[Mention], is_subject: bool) -> str:
     text = _phrase(mentions[0], is_subject)
     for joint, mention in zip(_joints(mentions, is_subject), mentions[1:], strict=True):
         text += joint.format(_phrase(mention, is_subject))
-    return text
+    return text.replace(") (", ", ") if len(mentions) > 2 else text
 
 
 def number_of_all(mentions: Sequence[Mention]) -> Number:
     if " and {}" in (joints := _joints(mentions, True)):
         return "plural"
-    head = mentions[0] if " ({})" in joints else mentions[-1]
+    head = mentions[-1] if set(joints) <= {" or {}", ", {}", " {}", "'s {}"} else mentions[0]
     return "singular" if _is_adjectival(head) else number_of(head.tokens)
 
 
@@ -42,7 +43,9 @@ def preposition_for(mention: Mention) -> str:
     if not words or opening == words[0] or (rest and opening in _PLAIN_PREPOSITIONS):
         return ""
     if mention.slot.kind == "do":
-        return " ".join(words[:-1]) or ("to" if before == "to" else "")
+        if before == "to" or (mention.predicate.pos == "verb" and opening.endswith("ing")):
+            return before if before in closed.PREPOSITIONS else ""
+        return " ".join(words[:-1])
     if before not in closed.PREPOSITIONS:
         is_that_clause = opening not in closed.COMPLEMENTIZERS - {"that"} and _is_statement(mention)
         return "" if is_that_clause else mention.slot.words
@@ -67,14 +70,26 @@ def _is_statement(mention: Mention) -> bool:
 def _joints(mentions: Sequence[Mention], is_subject: bool) -> list[str]:
     """How each mention after the first is attached. Unless listed, it is another name for it."""
     joints = [_joint(first, second, is_subject) for first, second in pairwise(mentions)]
-    last = max((at for at, joint in enumerate(joints) if joint in (" and {}", " or {}")), default=0)
-    return [", {}" if at < last and joint != " {}" else joint for at, joint in enumerate(joints)]
+    last = max((at for at, joint in enumerate(joints) if joint in _LISTS), default=0)
+    return [
+        ", {}" if at < last and joint in (*_LISTS, " ({})") else joint
+        for at, joint in enumerate(joints)
+    ]
 
 
 def _joint(first: Mention, second: Mention, is_subject: bool) -> str:
     gap = between(first, second)
     if gap == []:
         return " {}"
+    if gap == ["'s"]:
+        return "'s {}"
+    if (
+        gap
+        and len(gap) == 1
+        and gap[0] in closed.PREPOSITIONS - {"with", "between"}
+        and first.is_local
+    ):
+        return f" {gap[0]} {{}}"
     if gap and ("or" in gap[-3:] or ("nor" in gap[-3:] and not is_subject)):
         return " or {}"
     is_listed = (
@@ -115,7 +130,7 @@ def _with_determiner(mention: Mention) -> str:
         predicate.pos != "verb"
         or predicate.verb_form == COPULA
         or mention.precedes
-        or not is_participle(mention.word_at(predicate.index).rpartition("-")[2])
+        or not _modifies(mention.word_at(predicate.index))
     ):
         return text
     if not all(
@@ -134,6 +149,6 @@ def _with_determiner(mention: Mention) -> str:
 
 
 def _modifies(word: str) -> bool:
-    if not word or word in closed.FUNCTION_WORDS:
+    if not word or word in closed.FUNCTION_WORDS - {"more", "most"}:
         return False
     return is_adjective(word) or is_adverb(word) or is_participle(word) or "-" in word[1:]

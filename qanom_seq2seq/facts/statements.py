@@ -78,6 +78,8 @@ def _statement(frame: Frame, chosen: Sequence[Mention]) -> str:
     fronted = [f"{part.text}," for part in parts if part.zone == Zone.BEFORE_SUBJECT]
     adverbs = [part.text for part in parts if part.zone == Zone.BEFORE_VERB]
     after = [part.text for part in parts if part.zone > Zone.BEFORE_VERB]
+    if "".join(after[:1]).partition(" ")[0] == particle:  # An answer holds it.
+        particle = ""
     after.insert(is_separable(particle, "".join(after[:1])), f"{particle} {stranded}")
     group = frame.group.spell(frame.forms, frame.number(subject), adverbs)
     return as_sentence(" ".join([*fronted, opening, *group, *after]), ".")

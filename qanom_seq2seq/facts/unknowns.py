@@ -4,18 +4,22 @@ from collections.abc import Sequence
 
 from qanom_seq2seq.facts.adjuncts import adjunct_phrase
 from qanom_seq2seq.facts.frame import Frame
-from qanom_seq2seq.facts.function_words import PREPOSITIONS
+from qanom_seq2seq.facts.function_words import CONJUNCTIONS, PREPOSITIONS
 from qanom_seq2seq.facts.mentions import Mention
 from qanom_seq2seq.facts.participants import is_clausal
-from qanom_seq2seq.facts.slots import OBJECT, SUBJECT, WHERE, Slot, placeholders
+from qanom_seq2seq.facts.slots import OBJECT, SECOND, SUBJECT, WHERE, Slot, placeholders
 from qanom_seq2seq.scheme.question import COPULA
+from qanom_seq2seq.text.tables import plain
 from qanom_seq2seq.text.word_classes import is_adverb
 
 _NEED_A_PLACE = frozenset({"put", "place", "lay", "locate", "base", "go", "live", "head"})
+_NEAR = 10
 
 
 def stand_in(frame: Frame, slot: Slot) -> str:
     """A slot's own question knows best whether it holds a person."""
+    if slot == SUBJECT and frame.modality == "required" and not frame.filling(slot):
+        return "someone"  # A command.
     nearest = sorted(frame.mentions, key=lambda mention: mention.slot != slot)
     questions = [*(mention.question for mention in nearest), frame.question]
     words = filter(None, (placeholders(question).get(slot) for question in questions))
@@ -47,13 +51,35 @@ def _is_needed(
     verb = frame.predicate.verb_form
     if slot == WHERE:
         return verb in _NEED_A_PLACE or (verb == COPULA and not complements)
-    if slot == OBJECT:
-        return bool(frame.filling(OBJECT)) or not any(map(_is_measure, chosen))
+    if (
+        frame.predicate.pos == "verb"
+        and not frame.filling(slot)
+        and not _may_follow(slot, frame, chosen)
+    ):
+        return False
     if slot.kind in ("prep", "do"):
         links = {adjunct_phrase(m).split()[0] for m in chosen if m.slot.kind == "adjunct"}
         is_said = any(m.slot.kind in ("prep", "do") or is_clausal(m) for m in complements)
         return not is_said and slot.words not in links
-    return True
+    return slot != SECOND or not any(mention.slot.kind == "prep" for mention in complements)
+
+
+def _may_follow(slot: Slot, frame: Frame, chosen: Sequence[Mention]) -> bool:
+    """Whether a verb's sentence has room for something that no answer gives."""
+    index, particles = frame.predicate.index, frame.predicate.verb_form.split()[1:]
+    after = [
+        (plain(word), any(m.is_local and m.span.start <= at < m.span.end for m in chosen))
+        for at, word in enumerate(frame.tokens[index + 1 : index + _NEAR], index + 1)
+        if plain(word) not in particles
+    ]
+    if slot.kind in ("prep", "do") and slot.words not in ("do", "doing"):
+        return (slot.words.split()[0], False) in after
+    if slot == SECOND:
+        return False
+    if not frame.is_finite:  # "the fence to mend" has its object before it.
+        return not any(map(_is_measure, chosen))
+    word, is_answered = next((one for one in after if one[0] != "not"), (".", False))
+    return not (is_answered or word in {*PREPOSITIONS, *CONJUNCTIONS, *".,;!?"})
 
 
 def _is_measure(mention: Mention) -> bool:

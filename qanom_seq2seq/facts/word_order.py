@@ -67,6 +67,8 @@ def _complement(frame: Frame, mentions: Sequence[Mention]) -> Phrase:
     first, text = mentions[0], noun_phrase(mentions, is_subject=False)
     if first.slot not in _OBJECT_ZONES:
         text = f"by {text}" if first.slot == SUBJECT else with_preposition(mentions)
+        if first.slot.kind == "do" and frame.predicate.pos == "noun":
+            return Phrase(Zone.CLAUSE, first.place, text)
         return Phrase(Zone.AS_IN_TEXT if _follows(first) else Zone.COMPLEMENT, first.place, text)
     if not is_clausal(first):
         return Phrase(_OBJECT_ZONES[first.slot], first.place, closed_off(mentions, text))

@@ -120,6 +120,22 @@ Ada lent me a van.
 lent v lend | Who lent something? Ada | What did someone lend someone? a van | Who did someone lend something? me
 Ada lent me a van.
 
+The clerk handed me a receipt.
+handed v hand | Who handed someone something? The clerk | What did someone hand someone? a receipt | Who did someone hand something to? me
+The clerk handed a receipt to me.
+
+The defence looks slow.
+looks v look | What looks something? The defence | How does something look? slow
+The defence looks slow.
+
+Norland plans to hire welders.
+plans v plan | Who plans something? Norland | What does someone plan? hire welders
+Norland plans to hire welders.
+
+We like the family-run bakery.
+family-run v run | Who runs something? family | What does someone run? bakery
+The family runs the bakery.
+
 Our search for the dogs failed.
 search n search | Who searched? Our | What was searched for? the dogs
 We searched for the dogs.

@@ -17,7 +17,9 @@ _PRONOUNS: dict[str, Number] = {"I": "first", "we": "plural", "you": "plural", "
 _ONE = frozenset({"a", "an", "one", "each", "every", "this", "that", "another", "either"})
 _MANY = re.compile(
     r"""these|those|both|many|several|few|others|dozen|two|three|four|five|six|seven|eight|nine|ten
-    |eleven|twelve|twenty|hundred|thousand""",
+    |eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen
+    |(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:-[a-z]+)?
+    |hundred|thousand|million""",
     re.VERBOSE,
 )
 _SHARES = frozenset(
@@ -110,13 +112,20 @@ def _has_plural_head(tokens: Sequence[str]) -> bool:
     words = [token for token in tokens if token[0].isalnum()]
     while len(words) > 1 and (is_participle(words[-1]) or is_adjective(words[-1])):
         words.pop()  # "the people living", "the options available"
-    if not words or (plain(words[0]) in _ONE and not any(map(_is_count, words[1:3]))):
+    if not words or (plain(words[0]) in _ONE and not any(map(is_count, words[1:3]))):
         return False
+    if (
+        len(words) == 2
+        and plain(words[0]) == "the"
+        and words[1].istitle()
+        and not classes(words[1])
+    ):
+        return words[1].endswith("s")  # "the Baxters"
     is_title = len(words) > 1 and all(word[0].isupper() for word in words[-2:])
-    if is_title and plain(words[0]) not in closed.DETERMINERS and not _is_count(words[0]):
+    if is_title and plain(words[0]) not in closed.DETERMINERS and not is_count(words[0]):
         return False  # "Quayside Foods"
     return is_plural(words[-1]) and " ".join(words[-2:]) not in ("United States", "United Nations")
 
 
-def _is_count(word: str) -> bool:
+def is_count(word: str) -> bool:
     return word[0].isdigit() or bool(_MANY.fullmatch(plain(word)))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from qanom_seq2seq.facts import function_words as closed
 from qanom_seq2seq.facts.adjuncts import with_indefinite_article
-from qanom_seq2seq.facts.agreement import Number, is_clause, is_participle, number_of
+from qanom_seq2seq.facts.agreement import Number, is_clause, is_count, is_participle, number_of
 from qanom_seq2seq.facts.mentions import Mention, between
 from qanom_seq2seq.scheme.question import COPULA
 from qanom_seq2seq.text.word_classes import is_adjective, is_adverb, is_count_noun
@@ -93,7 +93,10 @@ def _joint(first: Mention, second: Mention, is_subject: bool) -> str:
     if gap and ("or" in gap[-3:] or ("nor" in gap[-3:] and not is_subject)):
         return " or {}"
     is_listed = (
-        not (gap and first.is_local) or _LISTING.intersection(gap[-4:]) or is_clausal(second)
+        not (gap and first.is_local)
+        or _LISTING.intersection(gap[-4:])
+        or is_clausal(second)
+        or second.is_quoted
     )
     return " and {}" if is_listed else " ({})"
 
@@ -113,8 +116,9 @@ def _phrase(mention: Mention, is_subject: bool) -> str:
 
 def _is_adjectival(mention: Mention) -> bool:
     """As in "hepatic failure", where something hepatic failed."""
+    last = mention.tokens[-1]
     is_bare = mention.words[0] not in closed.DETERMINERS and mention.after not in ("'s", "'")
-    return mention.is_modifier and is_bare and is_adjective(mention.tokens[-1])
+    return mention.is_modifier and is_bare and is_adjective(last) and not is_count(last)
 
 
 def _with_determiner(mention: Mention) -> str:

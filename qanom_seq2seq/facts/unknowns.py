@@ -61,7 +61,9 @@ def _is_needed(
         links = {adjunct_phrase(m).split()[0] for m in chosen if m.slot.kind == "adjunct"}
         is_said = any(m.slot.kind in ("prep", "do") or is_clausal(m) for m in complements)
         return not is_said and slot.words not in links
-    return slot != SECOND or not any(mention.slot.kind == "prep" for mention in complements)
+    if slot == SECOND:
+        return not any(mention.slot.kind == "prep" for mention in complements)
+    return bool(frame.filling(slot)) or not any(map(_is_measure, chosen))
 
 
 def _may_follow(slot: Slot, frame: Frame, chosen: Sequence[Mention]) -> bool:
@@ -77,7 +79,7 @@ def _may_follow(slot: Slot, frame: Frame, chosen: Sequence[Mention]) -> bool:
     if slot == SECOND:
         return False
     if not frame.is_finite:  # "the fence to mend" has its object before it.
-        return not any(map(_is_measure, chosen))
+        return True
     word, is_answered = next((one for one in after if one[0] != "not"), (".", False))
     return not (is_answered or word in {*PREPOSITIONS, *CONJUNCTIONS, *".,;!?"})
 

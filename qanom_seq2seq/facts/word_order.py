@@ -102,8 +102,10 @@ def _adjunct_zone(frame: Frame, mention: Mention, text: str) -> Zone:
     if not mention.is_local:
         return Zone.ADJUNCT
     if frame.predicate.pos == "noun":
-        is_manner = text.endswith("ly") and is_adverb(text) and text not in _AFTER_VERB_ONLY
-        return Zone.BEFORE_VERB if is_manner and " " not in text else Zone.ADJUNCT
+        if " " in text or not (text.endswith("ly") and is_adverb(text)):
+            return Zone.ADJUNCT
+        has_object = bool(frame.filling(OBJECT)) and not frame.group.is_passive
+        return Zone.BEFORE_VERB if has_object and text not in _AFTER_VERB_ONLY else Zone.COMPLEMENT
     first, *_, last = text.split() * 2
     is_short_adverb = len(mention.words) <= 3 and is_adverb(last)
     if is_short_adverb and first not in closed.PREPOSITIONS and mention.span.end >= frame.start:

@@ -136,6 +136,14 @@ We like the family-run bakery.
 family-run v run | Who runs something? family | What does someone run? bakery
 The family runs the bakery.
 
+Your payment of 340 euros came.
+payment n pay | Who paid something? Your | How much did someone pay? 340 euros
+You paid 340 euros.
+
+Its rapid growth in May stopped.
+growth n grow | What grew? Its | How did something grow? rapid | When did something grow? in May
+It grew rapidly in May.
+
 Our search for the dogs failed.
 search n search | Who searched? Our | What was searched for? the dogs
 We searched for the dogs.
@@ -254,7 +262,10 @@ def test_without_traits_the_sentence_decides_the_negation(labelled):
     ("number", "phrases"),
     [
         ("plural", "the keys to the door|geese|Ada and Bo|most of the mills|a few people|3 firms"),
-        ("plural", "the Democrats|the options available|NGOs|a number of cases|women living here"),
+        (
+            "plural",
+            "the Democrats|the options available|NGOs|the Baxters|thirty|a number of cases|women living here",
+        ),
         ("singular", "the key to the doors|the news|one of the mills|Texas|Quayside Foods|a bus"),
         ("singular", "most of the water|the analysis|selling the mills|the United States"),
     ],

@@ -264,8 +264,9 @@ def test_without_traits_the_sentence_decides_the_negation(labelled):
         ("plural", "the keys to the door|geese|Ada and Bo|most of the mills|a few people|3 firms"),
         (
             "plural",
-            "the Democrats|the options available|NGOs|the Baxters|thirty|a number of cases|women living here",
+            "the Democrats|the options available|NGOs|a number of cases|women living here",
         ),
+        ("plural", "the Baxters|thirty"),
         ("singular", "the key to the doors|the news|one of the mills|Texas|Quayside Foods|a bus"),
         ("singular", "most of the water|the analysis|selling the mills|the United States"),
     ],

@@ -113,7 +113,7 @@ def fit(
     workers = _WORKERS if accelerator.device.type == "cuda" and sys.platform == "linux" else 0
     steps: Any = range(first, len(plan))
     progress = tqdm(
-        DataLoader(steps, None, collate_fn=prepared, num_workers=workers),
+        DataLoader(steps, None, collate_fn=prepared, num_workers=workers),  # type: ignore[arg-type]
         desc=name,
         total=len(plan),
         initial=first,

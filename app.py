@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from qanom_seq2seq.parser.parser import Parser
-from qanom_seq2seq.web.demo import serve
+from qanom_seq2seq.web.demo.app import serve
 
 if __name__ == "__main__":
     model = Path(__file__).with_name("model")

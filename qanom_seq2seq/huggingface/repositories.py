@@ -84,7 +84,8 @@ def _stage_demo(folder: Path, names: dict[str, str]) -> None:
     """A Space installs its requirements before it has its files, so the package goes as source."""
     _copy_source(folder)
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    requirements = "\n".join([*project["dependencies"], *project["optional-dependencies"]["web"]])
+    extras = project["optional-dependencies"]
+    requirements = "\n".join([*project["dependencies"], *extras["web"], *extras["documents"]])
     (folder / "requirements.txt").write_text(requirements + "\n", encoding="utf-8")
     [gradio] = re.findall(r"^gradio>=([\d.]+)", requirements, re.MULTILINE)
     card = filled("space/README.md", gradio=gradio, **names)

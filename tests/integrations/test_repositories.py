@@ -59,6 +59,7 @@ def test_the_cards_are_valid_and_name_each_other(staged):
     assert (
         f"gradio>={space.data.sdk_version}" in (staged / "qanom-demo/requirements.txt").read_text()
     )
+    assert "pypdfium2" in (staged / "qanom-demo/requirements.txt").read_text()
 
 
 def test_the_models_repository_installs_the_package(staged, tmp_path):

@@ -14,6 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     require_gradio()
-    from qanom_seq2seq.web.demo import serve
+    from qanom_seq2seq.web.demo.app import serve
 
     serve(load_parser(args), args.host, args.port)

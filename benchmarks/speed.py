@@ -1,174 +1,151 @@
-"""Time both variants beside the published parser's recipe, on the same prose.
+"""Time the variants beside the last release and the published recipe, and rewrite docs/speed.md.
 
-    python benchmarks/speed.py PROSE.txt... [--sentences 150] [--device cpu]
+    python benchmarks/speed.py                  # about five minutes on two idle cores
+    python benchmarks/speed.py --device cuda    # the variants alone, in under a minute
 
-Each system runs in a process of its own, so that start-up time and memory are its own.
+The text is the prose under $QANOM_DATA_DIR. On a CPU each system runs in a process of its own, so
+that its start-up time and memory are its own.
 """
 
 import argparse
 import json
+import os
 import random
-import resource
-import statistics
+import re
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-SYSTEMS = ("default", "baseline", "fast")
-BATCH = 32
-BEAMS = 4
-OUTPUT_TOKENS = 40
-LATENCY_SENTENCES = 20
+import torch
+from speed_systems import Job, Measured, measure, product_rates
 
-Predicates = list[list[dict[str, Any]]]
-System = Callable[[Sequence[str]], Predicates]
+from qanom_seq2seq.model.config import VARIANTS
+from qanom_seq2seq.text.segment import segment
 
-
-def load_baseline(device: str, known: dict[str, list[dict[str, Any]]]) -> System:
-    """The published recipe on stock weights, given the predicates that our default model found."""
-    import torch
-    import transformers as hf
-
-    hf.logging.set_verbosity_error()
-    bert_name, t5_name = "google-bert/bert-base-cased", "google-t5/t5-small"
-    bert_pieces, t5_pieces = map(hf.AutoTokenizer.from_pretrained, (bert_name, t5_name))
-    bert = hf.AutoModelForTokenClassification.from_pretrained(bert_name).to(device)
-    t5: Any = hf.AutoModelForSeq2SeqLM.from_pretrained(t5_name).to(device)
-
-    def batches(tokenizer: Any, texts: Sequence[str]) -> Any:
-        for start in range(0, len(texts), BATCH):
-            batch = list(texts[start : start + BATCH])
-            yield tokenizer(batch, padding=True, return_tensors="pt").to(device)
-
-    @torch.inference_mode()
-    def parse(texts: Sequence[str]) -> Predicates:
-        for batch in batches(bert_pieces, texts):
-            bert(**batch).logits.tolist()
-        marked = [
-            f"{text[: p['start']]}<extra_id_10> {text[p['start'] :]} {p['verb_form']}"
-            for text in texts
-            for p in known[text]
-        ]
-        lengths = {"min_new_tokens": OUTPUT_TOKENS, "max_new_tokens": OUTPUT_TOKENS}
-        for batch in batches(t5_pieces, marked):
-            t5_pieces.batch_decode(t5.generate(**batch, num_beams=BEAMS, **lengths))
-        return [known[text] for text in texts]
-
-    return parse
+ROOT = Path(__file__).resolve().parents[1]
+RELEASE = "4d1afdd"
+PASSAGE_SENTENCES = 5
+WARM_UP_PASSAGES = 4
+GPU_BATCH = 256
 
 
-def measure(job: dict[str, Any]) -> dict[str, Any]:
-    texts, device = job["texts"], job["device"]
-    if job["system"] == "baseline":
-        parse = load_baseline(device, job["known"])
-    else:
-        from qanom_seq2seq import pipeline
-
-        parse = pipeline("qanom", variant=job["system"], device=device)
-    parse(texts[:1])
-    start_up = time.time() - job["launched"]
-
-    parse(texts[:BATCH])
-    runs = [timed(parse, texts) for _ in range(job["repeats"])]
-    seconds, found = statistics.median(run[0] for run in runs), runs[0][1]
-    singles = [text for text, predicates in zip(texts, found, strict=True) if predicates]
-    latency = statistics.median(timed(parse, [text])[0] for text in singles[:LATENCY_SENTENCES])
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    return {
-        "rate": len(texts) / seconds,
-        "latency": latency,
-        "start_up": start_up,
-        "memory": memory,
-        "flops": None if job["system"] == "baseline" else count_flops(parse, texts) / seconds,
-        "found": dict(zip(texts, found, strict=True)),
-    }
-
-
-def timed(parse: System, texts: Sequence[str]) -> tuple[float, Predicates]:
-    start = time.perf_counter()
-    found = parse(texts)
-    return time.perf_counter() - start, found
-
-
-def count_flops(parse: System, texts: Sequence[str]) -> int:
-    """Of the linear layers, padding included."""
-    import torch
-
-    total = 0
-
-    def count(module: Any, inputs: Any, output: Any) -> None:
-        nonlocal total
-        if isinstance(module, torch.nn.Linear):
-            total += 2 * output.numel() * module.in_features
-
-    with torch.nn.modules.module.register_module_forward_hook(count):
-        parse(texts)
-    return total
-
-
-def matmul_peak(device: str) -> float:
-    """The best rate of one large product, in the precision that we parse in."""
-    import torch
-
-    size, dtype = (2048, torch.float32) if device == "cpu" else (8192, torch.bfloat16)
-    matrix = torch.randn(size, size, device=device, dtype=dtype)
-    times = []
-    for _ in range(20):
-        start = time.perf_counter()
-        (matrix @ matrix)[0, 0].item()
-        times.append(time.perf_counter() - start)
-    return 2 * size**3 / min(times)
-
-
-def sample(paths: Sequence[Path], count: int) -> list[str]:
-    from qanom_seq2seq.text.segment import segment
-
-    texts = [
+def passages(files: list[Path], count: int) -> list[list[str]]:
+    """Runs of consecutive sentences, so that `context` has something to read."""
+    sentences = [
         line[sentence.offsets[0].start : sentence.offsets[-1].end]
-        for path in paths
+        for path in files
         for line in path.read_text(encoding="utf-8").splitlines()
         for sentence in segment(line).sentences
     ]
-    return random.Random(0).sample(texts, min(count, len(texts)))
+    starts = range(0, len(sentences) - PASSAGE_SENTENCES + 1, PASSAGE_SENTENCES)
+    chosen = random.Random(0).sample(starts, count)
+    return [sentences[start : start + PASSAGE_SENTENCES] for start in chosen]
+
+
+def systems(device: str) -> dict[str, dict[str, Any]]:
+    """Each row's arguments for `pipeline`."""
+    rows: dict[str, dict[str, Any]] = {variant: {"variant": variant} for variant in VARIANTS}
+    rows["default, `context=2`"] = {"context": 2}
+    if device == "cpu":
+        return rows | {'default, `dtype="float32"`': {"dtype": "float32"}}
+    rows = {name: options | {"batch_size": GPU_BATCH} for name, options in rows.items()}
+    return rows | {"default, `batch_size=32`": {}}
+
+
+def in_own_process(job: Job, checkout: Path, threads: int) -> Measured:
+    env = os.environ | {"PYTHONPATH": str(checkout), "OMP_NUM_THREADS": str(threads)}
+    command = [sys.executable, str(ROOT / "benchmarks/speed_systems.py")]
+    request = json.dumps(job._replace(launched=time.time()))
+    return Measured(
+        *json.loads(subprocess.check_output(command, input=request, text=True, env=env))
+    )
+
+
+def on_cpu(job: Job, threads: int) -> dict[str, Measured]:
+    results = {}
+    with tempfile.TemporaryDirectory() as release:
+        files = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, "qanom_seq2seq"])
+        subprocess.run(["tar", "-x", "-C", release], input=files, check=True)
+        for name, options in systems("cpu").items():
+            results[name] = in_own_process(job._replace(options=options), ROOT, threads)
+            if name in ("default", "fast"):
+                old = in_own_process(job._replace(options=options), Path(release), threads)
+                results[f"{name} of {RELEASE}"] = old
+    recipe = job._replace(options=None, predicates=results["default"].predicates)
+    return results | {"published recipe": in_own_process(recipe, ROOT, threads)}
+
+
+def table(results: dict[str, Measured], best_rate: float) -> str:
+    recipe = results.get("published recipe")
+    rows = []
+    for name, result in results.items():
+        old = results.get(f"{name} of {RELEASE}")
+        rows.append(
+            {
+                "System": name,
+                "Products": result.dtype,
+                "Sentences a second": f"{result.rate:,.1f}",
+                f"Times {RELEASE}": old and f"{result.rate / old.rate:.1f}",
+                "Times the recipe": recipe and f"{result.rate / recipe.rate:.1f}",
+                "Hours a million": f"{1e6 / result.rate / 3600:.1f}",
+                "Latency": f"{1000 * result.latency:,.0f} ms",
+                "Start-up": result.start_up and f"{result.start_up:.1f} s",
+                "Peak memory": f"{result.memory / 1e9:.2f} GB",
+                "Share of best rate": result.operations and f"{result.operations / best_rate:.1%}",
+            }
+        )
+    columns = [column for column in rows[0] if any(row[column] for row in rows)]
+    lines = [columns, ["---"] * len(columns), *([row[c] or "" for c in columns] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def section(job: Job, results: dict[str, Measured], threads: int) -> str:
+    if job.device == "cpu":
+        name = torch.cpu.get_capabilities()["cpu_name"]
+        machine = f"{name}, with {threads} thread{'s' * (threads > 1)}"
+    else:
+        machine = f"{torch.cuda.get_device_name()}, with `batch_size={GPU_BATCH}`"
+    rates = product_rates(job.device)
+    each = ", ".join(f"{rate / 1e9:,.0f} in {dtype}" for dtype, rate in rates.items())
+    return (
+        f"{machine} and torch {torch.__version__}, on {sum(map(len, job.passages))} sentences in "
+        f"which the default finds {len(results['default'].predicates)} nominal predicates.\n"
+        f"One large product runs at these billions of operations a second: {each}.\n\n"
+        f"{table(results, max(rates.values()))}"
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("prose", nargs="+", type=Path)
-    parser.add_argument("--sentences", type=int, default=150)
-    parser.add_argument("--repeats", type=int, default=1)
-    parser.add_argument("--device", default="cpu")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--prose", type=Path, nargs="+", help="plain text files to use instead")
+    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    parser.add_argument("--passages", type=int, help="default: 30, or 120 on a GPU")
+    parser.add_argument("--threads", type=int, default=os.cpu_count())
+    parser.add_argument("--page", type=Path, default=ROOT / "docs/speed.md")
     args = parser.parse_args()
+    files = args.prose or sorted(Path(os.getenv("QANOM_DATA_DIR", ""), "prose").glob("[!L]*.txt"))
+    if not files:
+        parser.error("give --prose, or set QANOM_DATA_DIR")
 
-    texts = sample(args.prose, args.sentences)
-    job = {"texts": texts, "device": args.device, "repeats": args.repeats}
-    results = {}
-    for system in SYSTEMS:
-        request = json.dumps(job | {"system": system, "launched": time.time()})
-        command = [sys.executable, __file__, "--worker"]
-        results[system] = json.loads(subprocess.check_output(command, input=request, text=True))
-        job.setdefault("known", results[system]["found"])
-
-    peak = matmul_peak(args.device)
-    predicates = sum(len(job["known"][text]) for text in texts)
-    print(f"{len(texts)} sentences, {predicates} predicates; peak {peak / 1e9:,.0f} GFLOP/s\n")
-    print("| System | Speed | Sentences a second | Latency | Start-up | Memory | Share of peak |")
-    print("|---|---|---|---|---|---|---|")
-    for system in sorted(results):
-        r = results[system]
-        share = f"{r['flops'] / peak:.0%}" if r["flops"] else ""
-        print(
-            f"| {system} | {r['rate'] / results['baseline']['rate']:.1f} | {r['rate']:.1f} "
-            f"| {1000 * r['latency']:.0f} ms | {r['start_up']:.1f} s | {r['memory']:.2f} GB "
-            f"| {share} |"
-        )
+    torch.set_num_threads(args.threads)
+    is_cpu = args.device == "cpu"
+    texts = passages(files, WARM_UP_PASSAGES + (args.passages or (30 if is_cpu else 120)))
+    job = Job(texts[:WARM_UP_PASSAGES], texts[WARM_UP_PASSAGES:], args.device, 6 if is_cpu else 1)
+    if is_cpu:
+        results = on_cpu(job, args.threads)
+    else:
+        results = {name: measure(job._replace(options=o)) for name, o in systems("cuda").items()}
+    figures = section(job, results, args.threads)
+    print(figures)
+    marked = re.compile(rf"(?<=<!-- {args.device} -->\n).*?(?=\n+<!-- end -->)", re.DOTALL)
+    page = marked.sub(lambda _: figures, args.page.read_text(encoding="utf-8"))
+    args.page.write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--worker"]:
-        json.dump(measure(json.load(sys.stdin)), sys.stdout)
-    else:
-        main()
+    main()

@@ -1,6 +1,6 @@
 """Where a network runs and in what precision, chosen by what the hardware has."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -9,8 +9,9 @@ from torch import nn
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.model.config import DTYPES
-from qanom_seq2seq.model.lora import AdaptedLinear, swap_layers
+from qanom_seq2seq.model.lora import AdaptedLinear, plain_linear, swap_layers
 from qanom_seq2seq.model.products import Float32Linear, HalfEmbedding, Int8Linear
+from qanom_seq2seq.model.siblings import join
 
 Device = str | int | torch.device | None
 Dtype = str | torch.dtype | None
@@ -70,19 +71,27 @@ def _processor() -> Mapping[str, Any]:
     return torch.cpu.get_capabilities() if torch.backends.mkldnn.is_available() else {}
 
 
-def for_inference(backbone: nn.Module, device: torch.device, dtype: torch.dtype) -> None:
+def for_inference(
+    backbone: nn.Module,
+    device: torch.device,
+    dtype: torch.dtype,
+    siblings: Iterable[tuple[nn.Module, Sequence[str]]] = (),
+) -> None:
     """Merge a network's adapters, and give its linear layers their kernel, one at a time."""
     is_amd = device.type == "cpu" and _processor().get("cpu_name", "").startswith("AMD")
 
     def converted(layer: nn.Linear | AdaptedLinear) -> nn.Module:
-        linear = layer.merged() if isinstance(layer, AdaptedLinear) else layer
+        linear = plain_linear(layer)
         if dtype == torch.int8:
             return Int8Linear(linear)
         if dtype == torch.float32 and is_amd:
             return Float32Linear(linear)
         return linear.to(device, dtype)
 
-    swap_layers(backbone.requires_grad_(False).eval(), nn.Linear | AdaptedLinear, converted)
+    backbone.requires_grad_(False).eval()
+    for parent, names in siblings:
+        join(parent, names, converted)
+    swap_layers(backbone, nn.Linear | AdaptedLinear, converted)
     if dtype == torch.int8:
         swap_layers(backbone, nn.Embedding, HalfEmbedding.if_large)
     else:

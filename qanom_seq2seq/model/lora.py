@@ -33,6 +33,10 @@ class AdaptedLinear(nn.Module):
         return self.base
 
 
+def plain_linear(layer: nn.Linear | AdaptedLinear) -> nn.Linear:
+    return layer.merged() if isinstance(layer, AdaptedLinear) else layer
+
+
 def add_adapters(module: nn.Module, rank: int) -> None:
     """Freeze a module and adapt each of its linear layers. Rank 0 leaves all of it trainable."""
     if rank:

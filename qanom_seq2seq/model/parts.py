@@ -8,6 +8,7 @@ import torch
 from safetensors.torch import load, save
 from torch import nn
 
+from qanom_seq2seq.model import bert
 from qanom_seq2seq.model.arithmetic import for_inference
 from qanom_seq2seq.model.config import weights_file
 from qanom_seq2seq.model.detector import Detector
@@ -34,7 +35,8 @@ def ready_part(
     """The part for inference, and its trained weights as they were before."""
     part = trainable_part(stored, name, folder=folder)
     weights = stored.weights.get(name) or trained_bytes(part, torch.float32)
-    for_inference(part.backbone, device, dtype)
+    siblings = bert.siblings(part.backbone) if name == "detector" else part.backbone.siblings()
+    for_inference(part.backbone, device, dtype, siblings)
     # The base model's file stays mapped, and counts as memory, while any tensor lies in it.
     for tensor in part.requires_grad_(False).eval().to(device).parameters():
         tensor.data = tensor.data.clone()

@@ -1,15 +1,17 @@
 """Layers for inference on a CPU, through the oneDNN kernels that come with torch."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 
 # oneDNN compiles and keeps a kernel for each shape, so the number of rows takes few values.
-_MOST_ROWS = 512
+MOST_ROWS = 512
 _ROW_STEP = 16
 _LARGE_TABLE = 4096
 _LARGEST = 127
 _ZERO = 128
-_ROUNDER = torch.tensor(2.0**23 + _ZERO)
+_ROUNDER = 2.0**23 + _ZERO
 """Added to a float32, it leaves the nearest whole number, plus `_ZERO`, in the lowest byte."""
 
 
@@ -30,20 +32,17 @@ class Int8Linear(nn.Module):
         self._steps = _steps(weight).flatten()
         levels = weight.div_(self._steps[:, None]).round_().to(torch.int8)
         self._packed = torch.ops.onednn.qlinear_prepack(levels, None)
+        self._rounder = torch.full_like(self._balance, _ROUNDER)
         self._zeros = torch.zeros(self.out_features, dtype=torch.long)
         self._bias = None if linear.bias is None else linear.bias.detach().clone()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.detach().reshape(-1, self.in_features)
-        outputs = torch.empty(len(rows), self.out_features, dtype=torch.float32)
-        for start in range(0, len(rows), _MOST_ROWS):
-            self._multiply(rows[start : start + _MOST_ROWS], outputs[start : start + _MOST_ROWS])
-        return outputs.view(*inputs.shape[:-1], self.out_features)
+        return _in_blocks(self._multiply, inputs)
 
-    def _multiply(self, rows: Tensor, outputs: Tensor) -> None:
-        count, rows = len(rows), rows * self._balance
+    def _multiply(self, rows: Tensor) -> Tensor:
+        count, rows = rows.shape[0], rows * self._balance
         steps = _steps(rows)
-        torch.addcmul(_ROUNDER, rows, steps.reciprocal(), out=rows)
+        torch.addcmul(self._rounder, rows, steps.reciprocal(), out=rows)
         levels = torch.empty(count + -count % _ROW_STEP, self.in_features, dtype=torch.int8)
         levels[:count] = rows.view(torch.int32)
         sums = torch.ops.onednn.qlinear_pointwise.default(
@@ -52,9 +51,17 @@ class Int8Linear(nn.Module):
             *(1.0, 0, torch.float32, "none", [], ""),
         )[:count]
         if self._bias is None:
-            torch.mul(sums, steps, out=outputs)
-        else:
-            torch.addcmul(self._bias, sums, steps, out=outputs)
+            return sums.mul_(steps)
+        return torch.addcmul(self._bias, sums, steps, out=sums)
+
+
+def _in_blocks(multiply: Callable[[Tensor], Tensor], inputs: Tensor) -> Tensor:
+    rows = inputs.detach().flatten(0, -2)
+    if rows.shape[0] <= MOST_ROWS:
+        outputs = multiply(rows)
+    else:
+        outputs = torch.cat([multiply(block) for block in rows.split(MOST_ROWS)])
+    return outputs.unflatten(0, inputs.shape[:-1])
 
 
 def _steps(rows: Tensor) -> Tensor:
@@ -69,13 +76,11 @@ class Float32Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         self.in_features, self.out_features = linear.in_features, linear.out_features
-        self._packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), _MOST_ROWS)
+        self._packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), MOST_ROWS)
         self._bias = None if linear.bias is None else linear.bias.detach().clone()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        blocks = inputs.detach().reshape(-1, self.in_features).split(_MOST_ROWS)
-        outputs = torch.cat([self._multiply(rows) for rows in blocks])
-        return outputs.view(*inputs.shape[:-1], self.out_features)
+        return _in_blocks(self._multiply, inputs)
 
     def _multiply(self, rows: Tensor) -> Tensor:
         count = len(rows)

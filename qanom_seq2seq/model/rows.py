@@ -1,11 +1,14 @@
 """How a batch's rows lie in memory while a transformer runs, and attention within them."""
 
+from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+from qanom_seq2seq.model.products import MOST_ROWS
 
 
 class PaddedRows:
@@ -92,6 +95,19 @@ class PackedRows(PaddedRows):
 def rows_of(mask: Tensor, heads: int) -> PaddedRows:
     """`mask` is [rows, positions], and false for the padding at a row's end."""
     return (PackedRows if mask.device.type == "cpu" else PaddedRows)(mask, heads)
+
+
+def in_groups(encode: Callable[[Tensor, Tensor], Tensor], pieces: Tensor, mask: Tensor) -> Tensor:
+    """On a CPU, a few rows at a time go through all the layers, and so stay in its cache."""
+    if not mask.is_cpu:
+        return encode(pieces, mask)
+    sizes, positions = [0], 0
+    for length in mask.sum(1).tolist():
+        if sizes[-1] and positions + length > MOST_ROWS:
+            sizes, positions = [*sizes, 0], 0
+        sizes[-1] += 1
+        positions += length
+    return torch.cat(list(map(encode, pieces.split(sizes), mask.split(sizes))))
 
 
 def attention(*inputs: Any, **options: Any) -> Tensor:

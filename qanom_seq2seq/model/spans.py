@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from qanom_seq2seq.model.gelu import Gelu
 from qanom_seq2seq.scheme import Span
@@ -9,6 +10,8 @@ from qanom_seq2seq.scheme import Span
 _HIDDEN = 192
 _WIDEST = 31
 _FARTHEST = 16
+_CACHED_VALUES = 2**18
+"""So many stay in a CPU's cache from one step to the next."""
 
 
 class SpanScorer(nn.Module):
@@ -32,14 +35,28 @@ class SpanScorer(nn.Module):
         distance = torch.arange(length, device=words.device) - predicates[:, None]
         place = self.distance(distance.clamp(-_FARTHEST, _FARTHEST) + _FARTHEST).chunk(2, -1)
         starts, ends, insides = self.project(words).float().chunk(3, -1)
-        # One product gathers each span's first word, its last word and the mean of its words.
-        positions = torch.arange(length, device=words.device)
-        inside = (first[:, None] <= positions) & (positions <= last[:, None])
-        weights = [positions == first[:, None], positions == last[:, None]]
-        gather = torch.cat([*weights, inside / inside.sum(-1, keepdim=True)], -1)
-        features = torch.cat([starts + place[0], ends + place[1], insides], 1)
-        hidden = gather @ features + self.width((last - first).clamp(max=_WIDEST))
-        return self.output(self.activation(hidden)).squeeze(-1).float()
+        # A span's hidden layer is a weighted sum of five lines of one table, for all rows at once.
+        totals = functional.pad(insides, (0, 0, 1, 0)).cumsum(1)
+        widths = self.width.weight.expand(len(words), -1, -1)
+        table = torch.cat([starts + place[0], ends + place[1], totals, widths], 1).transpose(0, 1)
+        table = table.flatten(1)
+        width = (last - first).clamp(max=_WIDEST)
+        lines = [
+            first,
+            length + last,
+            2 * length + first,
+            2 * length + last + 1,
+            3 * length + 1 + width,
+        ]
+        mean = 1 / (last - first + 1)
+        one = torch.ones_like(mean)
+        bags = torch.stack(lines, 1), torch.stack([one, one, -mean, mean, one], 1)
+        step = max(1, _CACHED_VALUES // table.shape[1]) if words.is_cpu else len(first)
+        logits = []
+        for own, weights in zip(*(part.split(step) for part in bags), strict=True):
+            hidden = functional.embedding_bag(own, table, mode="sum", per_sample_weights=weights)
+            logits.append(self.output(self.activation(hidden.view(-1, _HIDDEN))))
+        return torch.cat(logits).view(-1, len(words)).T.float().contiguous()
 
 
 def all_spans(length: int, device: torch.device | None = None) -> tuple[Tensor, Tensor]:

@@ -4,6 +4,7 @@ The decoder reads vectors, many questions attend to one encoded sentence, and th
 layer over the vocabulary.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from qanom_seq2seq.model.gelu import TanhGelu
-from qanom_seq2seq.model.rows import PaddedRows, attention, rows_of
+from qanom_seq2seq.model.rows import PaddedRows, attention, in_groups, rows_of
+from qanom_seq2seq.model.siblings import outputs
+
+_QKV, _KV, _GATED = ("q", "k", "v"), ("k", "v"), ("wi_0", "wi_1")
 
 
 @dataclass
@@ -20,7 +24,7 @@ class DecoderCache:
     """What each layer attends to, as keys and values: the sentences, and each question so far."""
 
     rows: PaddedRows
-    sentences: list[tuple[Any, Any]]
+    sentences: list[tuple[Any, ...]]
     owners: Tensor
     """[questions]: the sentence of each."""
     questions: list[tuple[Tensor, Tensor]]
@@ -45,15 +49,26 @@ class T5(nn.Module):
         self.decoder: Any = pretrained.decoder.block
         self.decoder_norm = pretrained.decoder.final_layer_norm
 
+    def siblings(self) -> Iterator[tuple[nn.Module, Sequence[str]]]:
+        """The layers that can be joined."""
+        for block in (*self.encoder, *self.decoder):
+            yield block.layer[0].SelfAttention, _QKV
+            if self.gated:
+                yield block.layer[-1].DenseReluDense, _GATED
+        yield from ((block.layer[1].EncDecAttention, _KV) for block in self.decoder)
+
     def encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
         """[rows, pieces] to [rows, pieces, size]."""
+        return in_groups(self._encode, pieces, mask)
+
+    def _encode(self, pieces: Tensor, mask: Tensor) -> Tensor:
         rows = rows_of(mask, self.heads)
         states = self.dropout(self.embedding(rows.pack(pieces)))
         bias = self._position_bias(self.encoder, pieces.shape[1])
         for block in self.encoder:
             first, feed_forward = block.layer
             own, inputs = first.SelfAttention, self._norm(first.layer_norm, states)
-            mixed = rows.attend(own.q(inputs), own.k(inputs), own.v(inputs), bias, scale=1.0)
+            mixed = rows.attend(*outputs(own, _QKV, inputs), bias, scale=1.0)
             states = states + self.dropout(own.o(mixed))
             states = states + self._feed_forward(feed_forward, states)
         return rows.unpack(self._norm(self.encoder_norm, states))
@@ -63,7 +78,7 @@ class T5(nn.Module):
         rows = rows_of(mask, self.heads)
         packed = rows.pack(encoded)
         layers = (block.layer[1].EncDecAttention for block in self.decoder)
-        memory = [(rows.memory(layer.k(packed)), rows.memory(layer.v(packed))) for layer in layers]
+        memory = [tuple(map(rows.memory, outputs(layer, _KV, packed))) for layer in layers]
         return DecoderCache(rows, memory, owners, [])
 
     def decode(self, states: Tensor, cache: DecoderCache) -> Tensor:
@@ -75,7 +90,7 @@ class T5(nn.Module):
         for depth, block in enumerate(self.decoder):
             first, second, feed_forward = block.layer
             own, inputs = first.SelfAttention, self._norm(first.layer_norm, states)
-            queries, keys, values = (rows.by_head(part(inputs)) for part in (own.q, own.k, own.v))
+            queries, keys, values = map(rows.by_head, outputs(own, _QKV, inputs))
             if past:
                 keys = torch.cat([past[depth][0], keys], 2)
                 values = torch.cat([past[depth][1], values], 2)
@@ -97,7 +112,8 @@ class T5(nn.Module):
     def _feed_forward(self, layer: Any, states: Tensor) -> Tensor:
         dense, inputs = layer.DenseReluDense, self._norm(layer.layer_norm, states)
         if self.gated:
-            hidden = self.activation(dense.wi_0(inputs)) * dense.wi_1(inputs)
+            gate, values = outputs(dense, _GATED, inputs)
+            hidden = self.activation(gate) * values
         else:
             hidden = self.activation(dense.wi(inputs))
         return self.dropout(dense.wo(self.dropout(hidden)))

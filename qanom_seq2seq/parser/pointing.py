@@ -16,7 +16,7 @@ from qanom_seq2seq.model.spans import all_spans, span_count
 from qanom_seq2seq.parser.query import Argument, Query
 from qanom_seq2seq.parser.span_choice import choose_spans
 from qanom_seq2seq.scheme import Answer, Question, Span, grammar
-from qanom_seq2seq.scheme.grammar import WORDS
+from qanom_seq2seq.scheme.grammar import END, WORDS
 from qanom_seq2seq.scheme.wording import Wording
 
 _LEAST_MASS = 0.02
@@ -81,6 +81,8 @@ def _ask(
         words = _likeliest(generator.next_words(inputs, cache)[:, 0], allowed)
         for i, word in zip(active, words.tolist(), strict=True):
             states[i] = grammar.arcs(states[i])[WORDS[word]]
+            if wordings[i].towards(states[i], roles[i]) == {END}:
+                states[i] = grammar.arcs(states[i])[END]
         going = [row for row, i in enumerate(active) if states[i].phase != "done"]
         if not going:
             return [state.question for state in states]

@@ -24,6 +24,8 @@ _SUREST = 6.0
 class Finding(NamedTuple):
     evidence: list[Passage]
     signals: Signals
+    entailment: float
+    """The NLI model's log-odds for the statement that is shown."""
 
 
 class Examined(NamedTuple):
@@ -58,31 +60,43 @@ def _sentence(
         [*((text, text) for text in evidence), *((c.statement, c.minimal) for c in claims)]
     )
     found = logits([(source.quote(evidence[text]), hypothesis) for text, hypothesis in tests])
-    verdicts = dict(zip(tests, found, strict=True))
+    verdicts = dict(zip(tests, map(_log_odds, found), strict=True))
 
     def finding(text: str, part: str, **more: float) -> Finding:
         """`part` is what is new in the statement."""
         passages = evidence[text]
         signals = {
-            "entailment": _log_odds(verdicts[text, text], 0),
-            "contradiction": _log_odds(verdicts[text, text], 2),
+            "entailment": verdicts[text, text],
             "words_in_one_passage": max(_share(terms_of(text), p.terms) for p in passages),
             "pairs_in_evidence": _pairs_found(terms_of(part), passages, source),
             "unknown_name": float(not all(term in source for term in _names_in(part))),
             "length": math.log1p(len(terms_of(part))),
         }
-        return Finding(passages, signals | more)
+        return Finding(passages, signals | more, signals["entailment"])
 
-    def fact(claim: Claim) -> Finding:
-        alone = _log_odds(verdicts[claim.statement, claim.minimal], 0)
-        return finding(claim.statement, claim.words, minimal_entailment=alone)
+    alone = {claim: verdicts[claim.statement, claim.minimal] for claim in claims}
 
-    return [finding(text, text) for text in parts], [(claim, fact(claim)) for claim in claims]
+    def fact(claim: Claim) -> tuple[Claim, Finding]:
+        """It is not blamed for another participant that fails by itself, and does not name it."""
+        found = finding(claim.statement, claim.words, minimal_entailment=alone[claim])
+        others = (alone[other] for other in by_predicate[claim.predicate] if _names(claim, other))
+        if min(others, default=0) < min(0, alone[claim]):
+            return claim._replace(statement=claim.minimal), found._replace(entailment=alone[claim])
+        return claim, found
+
+    by_predicate = {span: list(own) for span, own in groupby(claims, lambda claim: claim.predicate)}
+    return [finding(text, text) for text in parts], list(map(fact, claims))
 
 
-def _log_odds(logits: Sequence[float], label: int) -> float:
-    others = sum(math.exp(logit - logits[label]) for at, logit in enumerate(logits) if at != label)
-    return max(-_SUREST, min(_SUREST, -math.log(others)))
+def _names(claim: Claim, other: Claim) -> bool:
+    words = other.words.lower()
+    return words in claim.statement.lower() and words not in claim.minimal.lower()
+
+
+def _log_odds(logits: Sequence[float]) -> float:
+    entailment, *others = logits
+    odds_against = sum(math.exp(other - entailment) for other in others)
+    return max(-_SUREST, min(_SUREST, -math.log(odds_against)))
 
 
 def _pairs_found(terms: list[str], passages: Sequence[Passage], source: Source) -> float:

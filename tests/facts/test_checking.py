@@ -72,6 +72,14 @@ def test_shared_words_do_not_decide(check, text, is_supported):
     assert (result["score"] == 1) == is_supported
 
 
+def test_a_wrong_participant_does_not_condemn_the_right_one(check):
+    result = check({"text": "Norland bought the airport.", "source": SOURCE})
+    assert [(fact["statement"], fact["is_supported"]) for fact in result["facts"]] == [
+        ("Norland bought something.", True),
+        ("Norland bought the airport.", False),
+    ]
+
+
 def test_lists_generators_and_the_threshold(check):
     pairs = [{"text": text, "source": SOURCE} for text in (WRONG, RIGHT)]
     results = check(pairs)

@@ -56,6 +56,7 @@ def systems(device: str) -> dict[str, dict[str, Any]]:
 
 
 def in_own_process(job: Job, checkout: Path, threads: int) -> Measured:
+    print(f"Timing {job.options or 'the recipe'} from {checkout}", file=sys.stderr)
     env = os.environ | {"PYTHONPATH": str(checkout), "OMP_NUM_THREADS": str(threads)}
     command = [sys.executable, str(ROOT / "benchmarks/speed_systems.py")]
     request = json.dumps(job._replace(launched=time.time()))

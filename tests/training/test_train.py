@@ -114,7 +114,8 @@ def test_two_processes_under_accelerate_launch(tiny_bases, annotated, tmp_path):
 
     assert main(["train", str(tmp_path / "one"), *options]) == 0
     one, two = (load_file(tmp_path / name / "generator.safetensors") for name in ("one", "two"))
-    torch.testing.assert_close(two, one, atol=1.5e-3, rtol=2e-3)  # bf16 rounds by batch
+    # Training moves a weight by about 1e-3. In bf16, rounding by batch sends a few the other way.
+    assert torch.cat([(one[key] - two[key]).flatten() for key in one]).abs().mean() < 3e-5
 
 
 def test_continuing_one_part_with_a_teacher(annotated, tmp_path):

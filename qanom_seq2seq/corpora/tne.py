@@ -25,12 +25,13 @@ class Mention(NamedTuple):
 class Complement(NamedTuple):
     """Something that an anchor is linked to: "the arrest" is *of* the captain."""
 
-    prepositions: frozenset[str]
+    prepositions: tuple[str, ...]
+    """Sorted. A set would print differently in each process, and a run could not resume."""
     mentions: tuple[Mention, ...]
 
     @property
     def is_core(self) -> bool:
-        return not self.prepositions.isdisjoint(("of", "by"))
+        return "of" in self.prepositions or "by" in self.prepositions
 
 
 class LinkedDocument(NamedTuple):
@@ -68,7 +69,7 @@ def _linked(record: Mapping[str, Any]) -> LinkedDocument:
         links[link["anchor"]][link["complement_coref_cluster_id"]].add(link["preposition"])
     anchors = {
         (mention.sentence_idx, mention.span.end - 1): tuple(
-            Complement(frozenset(prepositions), clusters[cluster])
+            Complement(tuple(sorted(prepositions)), clusters[cluster])
             for cluster, prepositions in links[id].items()
         )
         for id, mention in mentions.items()

@@ -57,7 +57,7 @@ def _answers(
     probabilities = probabilities[: span_count(length)]
     starts = [start - window.start for start in accumulate(map(len, query.context), initial=0)]
     if query.context:
-        first, last = (np.searchsorted(starts, ends, "right") for ends in all_spans(length))
+        first, last = (np.searchsorted(starts, ends.numpy(), "right") for ends in all_spans(length))
         probabilities = probabilities * ((first == last) & (last < len(starts)))
     for span, mass in choose_spans(probabilities, _LEAST_MASS):
         if (score := query.score(mass)) >= query.threshold:

@@ -161,7 +161,7 @@ def from_links(linked: LinkedDocument) -> Iterator[LabelledPredicate]:
         yield LabelledPredicate(tokens, predicate, tuple(answers), tuple(unknown), "", context)
 
 
-def _roles(prepositions: frozenset[str]) -> tuple[str, ...]:
+def _roles(prepositions: Sequence[str]) -> tuple[str, ...]:
     return ("R0",) if "by" in prepositions else ("R0", "R1")
 
 

@@ -61,7 +61,7 @@ def test_earlier_answers_are_judged_by_the_links_of_their_noun():
     qas = tuple(replace(qa, answers=(replace(qa.answers[0], score=0.7),)) for qa in predicate.qas)
     parsed = [first, replace(second, predicates=(replace(predicate, qas=qas),))]
     links = tuple(
-        Complement(frozenset([preposition]), (Mention(0, Span(*span)),))
+        Complement((preposition,), (Mention(0, Span(*span)),))
         for preposition, span in (("by", (0, 1)), ("of", (2, 4)))
     )
     outcomes = link_outcomes([parsed], [LinkedDocument(Document("", ()), {(1, 1): links})], 2)

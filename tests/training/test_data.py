@@ -74,3 +74,9 @@ def test_own_held_out_sentences_are_in_no_other_file(tmp_path):
     assert len(own_data([second], [first], [], []).train) == 5
     with pytest.raises(InputError, match="in --dev too"):
         own_data([first], [first], [], [])
+
+
+def test_the_data_prints_alike_in_every_process(data):
+    """A resumed run is recognised by that text, which must hold no set and no address."""
+    sample = {name: values[:40] for name, values in vars(data).items()}
+    assert not re.search(r"frozenset\(| at 0x", repr(sample))

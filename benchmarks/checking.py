@@ -9,7 +9,7 @@ python benchmarks/checking.py speed
 import argparse
 import json
 import time
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from statistics import median
 
@@ -145,7 +145,7 @@ def speed(checker):
     for text in texts:
         if len(sentences := segment(text.text).sentences) >= 5:
             fives.setdefault(
-                text.topic, replace(text, text=text.text[: sentences[4].offsets[-1].end])
+                text.topic, text._replace(text=text.text[: sentences[4].offsets[-1].end])
             )
     chosen = list(fives.values())[:TIMED_TEXTS]
     list(checker.check([Pair("The mill was sold.", "A mill was sold.")], CheckOptions()))

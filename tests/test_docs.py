@@ -18,6 +18,7 @@ import sys
 import tempfile
 import textwrap
 from contextlib import chdir, redirect_stdout
+from importlib import import_module
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -203,3 +204,11 @@ def test_links_within_the_project_lead_somewhere(page):
 def test_a_broken_example_fails(markdown, cause, scratch):
     with pytest.raises(AssertionError, match=cause):
         run_page(markdown, "page.md")
+
+
+def test_every_name_in_the_reference_exists():
+    rows = re.findall(r"^\| `([a-z_.0-9]+)` \| (.*?) \|", (REPO / "docs/api.md").read_text(), re.M)
+    assert len(rows) > 10
+    for module, names in rows:
+        found = import_module(f"qanom_seq2seq.{module}")
+        assert [name for name in re.findall(r"`(\w+)`", names) if not hasattr(found, name)] == []

@@ -16,7 +16,7 @@ _HELD_OUT_DOCUMENTS = 5
 """One in this many."""
 
 
-class Mention(NamedTuple):
+class NounPhrase(NamedTuple):
     sentence_idx: int
     span: Span
     """Token indices within that sentence."""
@@ -27,7 +27,7 @@ class Complement(NamedTuple):
 
     prepositions: tuple[str, ...]
     """Sorted. A set would print differently in each process, and a run could not resume."""
-    mentions: tuple[Mention, ...]
+    mentions: tuple[NounPhrase, ...]
 
     @property
     def is_core(self) -> bool:
@@ -59,7 +59,7 @@ def _linked(record: Mapping[str, Any]) -> LinkedDocument:
         for number, sentence in enumerate(document.sentences):
             span = covering(sentence.offsets, Span(phrase["first_char"], phrase["last_char"]))
             if span.start < span.end:
-                mentions[phrase["id"]] = Mention(number, span)
+                mentions[phrase["id"]] = NounPhrase(number, span)
     clusters = {
         cluster["id"]: tuple(sorted(mentions[id] for id in cluster["members"] if id in mentions))
         for cluster in record["coref"]

@@ -4,8 +4,8 @@ import calendar
 import re
 
 from qanom_seq2seq.facts import function_words as closed
-from qanom_seq2seq.facts.agreement import is_clause, is_participle
 from qanom_seq2seq.facts.mentions import Mention
+from qanom_seq2seq.facts.number import is_clause, is_participle
 from qanom_seq2seq.text.inflection import add_s, verb_forms, verb_lemma
 from qanom_seq2seq.text.lexicon import is_known_verb
 from qanom_seq2seq.text.word_classes import (

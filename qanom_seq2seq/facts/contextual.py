@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from qanom_seq2seq.facts.adjuncts import adjunct_phrase
-from qanom_seq2seq.facts.agreement import Number
 from qanom_seq2seq.facts.frame import Frame
+from qanom_seq2seq.facts.number import Number
 from qanom_seq2seq.facts.participants import is_clausal, noun_phrase, with_preposition
 from qanom_seq2seq.facts.slots import shape_of
 from qanom_seq2seq.facts.statements import as_sentence, is_separable

@@ -11,10 +11,10 @@ from qanom_seq2seq.facts.mentions import Mention
 from qanom_seq2seq.facts.participants import noun_phrase, with_preposition
 from qanom_seq2seq.facts.slots import SUBJECT
 from qanom_seq2seq.facts.statements import full_statement
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.outputs.result import Result, excerpt
 from qanom_seq2seq.formats.outputs.sheet import sheet_format
 from qanom_seq2seq.formats.parses import document_from_record
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Document, Modality
 
 Parsed = Sequence[Mapping[str, Any]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from qanom_seq2seq.facts import function_words as closed
-from qanom_seq2seq.facts.agreement import is_clause
+from qanom_seq2seq.facts.number import is_clause
 from qanom_seq2seq.facts.slots import OBJECT, SECOND, SUBJECT, Slot, placeholders, shape_of
 from qanom_seq2seq.scheme import Answer, Document, Predicate, Question, Span
 from qanom_seq2seq.scheme.question import COPULA

@@ -17,9 +17,9 @@ from qanom_seq2seq.facts.mentions import Mention
 from qanom_seq2seq.facts.participants import preposition_for
 from qanom_seq2seq.facts.slots import SUBJECT
 from qanom_seq2seq.facts.verb_group import VerbGroup
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.outputs.result import Result
 from qanom_seq2seq.formats.outputs.sheet import sheet_format
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Document, Modality
 
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from qanom_seq2seq.facts import function_words as closed
 from qanom_seq2seq.facts.adjuncts import with_indefinite_article
-from qanom_seq2seq.facts.agreement import Number, is_clause, is_count, is_participle, number_of
 from qanom_seq2seq.facts.mentions import Mention, between
+from qanom_seq2seq.facts.number import Number, is_clause, is_count, is_participle, number_of
 from qanom_seq2seq.scheme.question import COPULA
 from qanom_seq2seq.text.word_classes import is_adjective, is_adverb, is_count_noun
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from qanom_seq2seq.facts.agreement import Number
 from qanom_seq2seq.facts.function_words import FINITE_HELPERS, MODALS
+from qanom_seq2seq.facts.number import Number
 from qanom_seq2seq.scheme import Inflection, Modality, Question, VerbForms
 from qanom_seq2seq.scheme.question import COPULA
 

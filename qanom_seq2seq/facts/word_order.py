@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from qanom_seq2seq.facts import function_words as closed
 from qanom_seq2seq.facts.adjuncts import adjunct_phrase
-from qanom_seq2seq.facts.agreement import is_participle
 from qanom_seq2seq.facts.frame import Frame
 from qanom_seq2seq.facts.mentions import Mention, between
+from qanom_seq2seq.facts.number import is_participle
 from qanom_seq2seq.facts.participants import is_clausal, noun_phrase, with_preposition
 from qanom_seq2seq.facts.slots import OBJECT, SECOND, SUBJECT, Slot
 from qanom_seq2seq.text.word_classes import is_adverb

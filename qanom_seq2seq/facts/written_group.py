@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from qanom_seq2seq.facts.agreement import Number
 from qanom_seq2seq.facts.function_words import AS_SUBJECT, CONJUNCTIONS, MODALS
+from qanom_seq2seq.facts.number import Number
 from qanom_seq2seq.facts.verb_group import FINITE, IN_FULL, MODALITY_OF, NEGATIONS, VerbGroup
 from qanom_seq2seq.scheme import Inflection
 from qanom_seq2seq.scheme.question import COPULA

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.bank import parse_record
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.file_types import type_by_name
 from qanom_seq2seq.formats.files import parse_json_lines, read_lines
 from qanom_seq2seq.formats.parses import document_from_record
 from qanom_seq2seq.formats.predictions import predicted_sentence
 from qanom_seq2seq.formats.qanom_csv import parse_qanom_csv
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Sentence
 
 

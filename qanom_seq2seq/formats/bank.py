@@ -14,6 +14,7 @@ from typing import TextIO
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.bank_labels import FORM_NAMES, format_label, read_label
 from qanom_seq2seq.formats.fields import (
+    Json,
     check_local,
     checked_modality,
     checked_pos,
@@ -22,7 +23,6 @@ from qanom_seq2seq.formats.fields import (
     tokens_field,
 )
 from qanom_seq2seq.formats.files import parse_json_lines, read_lines
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.formats.verbatim import unchanged_source
 from qanom_seq2seq.scheme import QA, Pos, Predicate, Sentence
 from qanom_seq2seq.text.own_forms import own_forms

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.fields import checked_length, checked_span, field
-from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.formats.fields import Json, checked_length, checked_span, field
 from qanom_seq2seq.scheme import QA, Answer, Inflection, Question, Span, VerbForms, parse_question
 from qanom_seq2seq.scheme.grammar import END, walk
 

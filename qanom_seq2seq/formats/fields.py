@@ -9,6 +9,9 @@ from typing import Any
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import MODALITIES, Modality, Pos, Sentence, Span
 
+Json = dict[str, Any]
+"""A JSON object whose shape is not ours to define."""
+
 _REQUIRED: Any = object()
 _KINDS: dict[type, tuple[Any, str]] = {
     str: (str, "a string"),

@@ -1,8 +1,7 @@
 """A row of the dataset, with the target that a sequence-to-sequence model wrote for it."""
 
-from qanom_seq2seq.formats.fields import checked_pos, checked_sentence, field, tokens_field
+from qanom_seq2seq.formats.fields import Json, checked_pos, checked_sentence, field, tokens_field
 from qanom_seq2seq.formats.linear import read_target
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Predicate, Sentence
 
 

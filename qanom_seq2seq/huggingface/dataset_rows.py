@@ -8,8 +8,8 @@ from datasets import Features, List, Value
 
 from qanom_seq2seq.corpora.qasrl import domain
 from qanom_seq2seq.formats.arrow_types import predicates_type
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.linear import linearize
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import QA, Document, Predicate, Sentence
 from qanom_seq2seq.scheme.output import predicate_dicts
 from qanom_seq2seq.scheme.question import COPULA

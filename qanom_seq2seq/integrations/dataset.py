@@ -11,7 +11,7 @@ from qanom_seq2seq import __version__
 from qanom_seq2seq.corpora.qasrl import load_qanom
 from qanom_seq2seq.errors import InputError, QanomError
 from qanom_seq2seq.formats.annotations import read_annotations
-from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.huggingface.dataset_rows import LAYOUTS, NAME, SPLITS
 
 

@@ -9,10 +9,9 @@ import datasets
 import evaluate
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.fields import checked_sentence, field, tokens_field
+from qanom_seq2seq.formats.fields import Json, checked_sentence, field, tokens_field
 from qanom_seq2seq.formats.parses import predicate_from_dict
 from qanom_seq2seq.formats.positions import covering
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.huggingface.dataset_rows import LAYOUTS
 from qanom_seq2seq.huggingface.staging import PROJECT
 from qanom_seq2seq.scheme import Document, Predicate, Sentence, Span

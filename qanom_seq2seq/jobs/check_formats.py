@@ -9,10 +9,10 @@ from typing import Any
 
 from qanom_seq2seq.facts.verdicts import Check, CheckedRecord
 from qanom_seq2seq.formats.escaping import one_line
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.outputs.jsonl import as_text, json_lines
 from qanom_seq2seq.formats.outputs.result import OutputFormat, Result, free_names, utf8
 from qanom_seq2seq.formats.outputs.sheet import sheet_format
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.views.check import STYLE, check_element, check_lines
 from qanom_seq2seq.views.html import PAGE_HEAD
 

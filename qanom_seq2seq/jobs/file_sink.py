@@ -18,8 +18,8 @@ from typing import IO, Self
 from filelock import FileLock, Timeout
 
 from qanom_seq2seq.errors import InputError, QanomError
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.outputs import OutputFormat, Result
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.jobs.journal import Checkpoint, Journal, file_checksum, write_durably
 from qanom_seq2seq.jobs.progress import Progress
 

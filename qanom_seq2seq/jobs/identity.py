@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.inputs import is_rereadable
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.model.config import digest, files_digest
 
 

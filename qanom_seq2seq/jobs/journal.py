@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.jobs.progress import Progress
 
 _BLOCK_BYTES = 1 << 20

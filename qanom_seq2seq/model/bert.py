@@ -6,7 +6,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from qanom_seq2seq.model.rows import in_groups, rows_of
+from qanom_seq2seq.model.packing import in_groups, rows_of
 from qanom_seq2seq.model.siblings import outputs
 
 _SAME_LAYERS = ("bert", "roberta", "xlm-roberta")
@@ -32,7 +32,7 @@ def _encode(bert: Any, pieces: Tensor, mask: Tensor) -> Tensor:
     for layer in bert.encoder.layer:
         own = layer.attention.self
         inputs = outputs(own, _QKV, states)
-        mixed = rows.attend(*inputs, None, dropout_p=own.dropout.p * own.training)
+        mixed = rows.attend(*inputs, bias=None, dropout_p=own.dropout.p * own.training)
         states = layer.attention.output(mixed, states)
         states = layer.output(layer.intermediate(states), states)
     return rows.unpack(states)

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from qanom_seq2seq.model.gelu import TanhGelu
-from qanom_seq2seq.model.rows import PaddedRows, attention, in_groups, rows_of
+from qanom_seq2seq.model.packing import PaddedRows, attention, in_groups, rows_of
 from qanom_seq2seq.model.siblings import outputs
 
 _QKV, _KV, _GATED = ("q", "k", "v"), ("k", "v"), ("wi_0", "wi_1")
@@ -68,7 +68,7 @@ class T5(nn.Module):
         for block in self.encoder:
             first, feed_forward = block.layer
             own, inputs = first.SelfAttention, self._norm(first.layer_norm, states)
-            mixed = rows.attend(*outputs(own, _QKV, inputs), bias, scale=1.0)
+            mixed = rows.attend(*outputs(own, _QKV, inputs), bias=bias, scale=1.0)
             states = states + self.dropout(own.o(mixed))
             states = states + self._feed_forward(feed_forward, states)
         return rows.unpack(self._norm(self.encoder_norm, states))

@@ -14,18 +14,18 @@ from qanom_seq2seq.scheme import Answer, Predicate, Question, Span, grammar
 from qanom_seq2seq.scheme.wording import Wording
 from qanom_seq2seq.text.inflection import verb_forms
 
-Pieces = tuple[int, ...]
+PieceIds = tuple[int, ...]
 _LEAST_CONFIDENCE = 1e-6
 
 
-class Place(NamedTuple):
+class Cursor(NamedTuple):
     """The answer so far, and after its bar the question so far."""
 
     answer: Span
     question: grammar.State | None = None
 
 
-Move = tuple[Pieces, Place | None]
+Move = tuple[PieceIds, Cursor | None]
 """The pieces that are left to write on the way to a place, or to the end."""
 
 
@@ -36,7 +36,7 @@ class Rules:
         self,
         words: Sequence[str],
         predicate: Predicate,
-        pieces: Callable[[str], Pieces],
+        pieces: Callable[[str], PieceIds],
         question_mark: int,
         end: int,
     ) -> None:
@@ -44,27 +44,27 @@ class Rules:
         self.bar = pieces(linear.BAR)
         self._wording = Wording.of(predicate)
         forms = verb_forms(predicate.verb_form).items()
-        self._fixed: dict[str, Pieces] = {name: pieces(form) for name, form in forms}
+        self._fixed: dict[str, PieceIds] = {name: pieces(form) for name, form in forms}
         self._fixed[grammar.END] = (question_mark,)
         nearest_first = sorted(range(len(words)), key=lambda i: abs(i - self.index))
-        self._starts = [(i, (pieces(words[i]), Place(Span(i, i + 1)))) for i in nearest_first]
+        self._starts = [(i, (pieces(words[i]), Cursor(Span(i, i + 1)))) for i in nearest_first]
 
     def openings(self, used: frozenset[int]) -> list[Move]:
         return [((self.end,), None), *(move for i, move in self._starts if i not in used)]
 
-    def moves(self, place: Place, used: frozenset[int]) -> Iterator[Move]:
+    def moves(self, place: Cursor, used: frozenset[int]) -> Iterator[Move]:
         span, state = place
         if state is None:
-            yield self.bar, Place(span, grammar.START)
+            yield self.bar, Cursor(span, grammar.START)
             if span.end < len(self.words) and span.end not in used:
-                yield self.pieces(self.words[span.end]), Place(Span(span.start, span.end + 1))
+                yield self.pieces(self.words[span.end]), Cursor(Span(span.start, span.end + 1))
         elif state.phase == "wh":
             more_bars = self.bar * (linear.bar_count(self.words, span, self.index) - 1)
             for word, after in _arcs(state, self._wording):
-                yield more_bars + self.pieces(word.capitalize()), Place(span, after)
+                yield more_bars + self.pieces(word.capitalize()), Cursor(span, after)
         else:
             for word, after in _arcs(state, self._wording):
-                yield self._fixed.get(word) or self.pieces(word), Place(span, after)
+                yield self._fixed.get(word) or self.pieces(word), Cursor(span, after)
 
 
 @lru_cache(maxsize=4096)

@@ -90,7 +90,7 @@ def split_by_worker(name: str, sentences: Sequence[Sentence]) -> Work:
 
 
 @dataclass(frozen=True)
-class Pair:
+class AnnotatorPair:
     names: tuple[str, str]
     items: int
     measures: Measures
@@ -99,7 +99,7 @@ class Pair:
         return {"names": self.names, "items": self.items, **self.measures}
 
 
-def pairs(work: Work) -> list[Pair]:
+def pairs(work: Work) -> list[AnnotatorPair]:
     """The agreement of each two annotators on the items that both labelled, if there are any.
 
     Neither is the reference, so each measure is the mean of the two directions.
@@ -110,7 +110,9 @@ def pairs(work: Work) -> list[Pair]:
         forth = [judgement for _, judgement in _judge(labels[first], labels[second])]
         back = [judgement for _, judgement in _judge(labels[second], labels[first])]
         if forth:
-            found.append(Pair((first, second), len(forth), mean([_measure(forth), _measure(back)])))
+            found.append(
+                AnnotatorPair((first, second), len(forth), mean([_measure(forth), _measure(back)]))
+            )
     return found
 
 

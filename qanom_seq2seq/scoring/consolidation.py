@@ -30,7 +30,7 @@ class Proposal(NamedTuple):
         return self.qa.question.role == other.qa.question.role
 
 
-class Row(NamedTuple):
+class Cluster(NamedTuple):
     """Answers that overlap, with a cell for each annotator."""
 
     cells: list[list[Proposal]]
@@ -51,13 +51,13 @@ class Row(NamedTuple):
         return "agreed"
 
 
-def align(labels: Sequence[Predicate]) -> list[Row]:
+def align(labels: Sequence[Predicate]) -> list[Cluster]:
     """Every answer, from left to right, in one row with those that it overlaps."""
-    rows: list[Row] = []
+    rows: list[Cluster] = []
     end = 0
     for proposal in sorted(_proposals(labels), key=lambda proposal: proposal.span):
         if proposal.span.start >= end:
-            rows.append(Row([[] for _ in labels]))
+            rows.append(Cluster([[] for _ in labels]))
         rows[-1].cells[proposal.annotator].append(proposal)
         end = max(end, proposal.span.end)
     return rows

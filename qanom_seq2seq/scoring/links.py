@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from qanom_seq2seq.corpora.tne import Complement, LinkedDocument, Mention
+from qanom_seq2seq.corpora.tne import Complement, LinkedDocument, NounPhrase
 from qanom_seq2seq.scheme import Answer, Sentence
 
 
@@ -50,7 +50,7 @@ def _anchored(
 
 
 def _names(answer: Answer, sentence_idx: int, complement: Complement) -> bool:
-    own = Mention(sentence_idx - answer.sentences_back, answer.span)
+    own = NounPhrase(sentence_idx - answer.sentences_back, answer.span)
     return any(
         mention.sentence_idx == own.sentence_idx and mention.span.overlap(own.span)
         for mention in complement.mentions

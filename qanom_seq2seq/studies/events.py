@@ -15,13 +15,13 @@ from qanom_seq2seq.studies.comparison import (
     pair_labels,
     predict,
 )
-from qanom_seq2seq.studies.findings import Table
+from qanom_seq2seq.studies.findings import Findings
 from qanom_seq2seq.studies.frames import Labelled, RoleFiller, read_frames, sample
 from qanom_seq2seq.studies.syntax import Syntax, parse_syntax
 from qanom_seq2seq.text.lexicon import verb_for_noun
 
 
-def study_events(load_parser: ParserLoader, gold: Path | None, limit: int | None) -> list[Table]:
+def study_events(load_parser: ParserLoader, gold: Path | None, limit: int | None) -> list[Findings]:
     sentences = sample(read_frames(gold or _geneva()), limit)
     trees = parse_syntax(sentence.tokens for sentence in sentences)
     sentences = nominal_events(sentences, trees)
@@ -66,7 +66,7 @@ def baseline(sentence: Labelled, tree: Syntax) -> Prediction:
 
 def event_tables(
     sentences: Sequence[Labelled], systems: Mapping[str, Sequence[Prediction]]
-) -> list[Table]:
+) -> list[Findings]:
     triggers, arguments = {}, {}
     for name, predictions in systems.items():
         triggers[name] = measures(count_predicates(predictions, sentences))
@@ -74,6 +74,6 @@ def event_tables(
         overlapping = count_arguments(pair_labels(predictions, sentences))
         arguments[name] = [*measures(overlapping), exact.f1]
     return [
-        Table("Nominal triggers", MEASURES, triggers, "bars"),
-        Table("Arguments, given the triggers", [*MEASURES, "exact F1"], arguments, "bars"),
+        Findings("Nominal triggers", MEASURES, triggers, "bars"),
+        Findings("Arguments, given the triggers", [*MEASURES, "exact F1"], arguments, "bars"),
     ]

@@ -19,8 +19,8 @@ from qanom_seq2seq.studies.comparison import (
     pair_labels,
     predict,
 )
-from qanom_seq2seq.studies.findings import Table, share
-from qanom_seq2seq.studies.frames import UP_EWT_TEST, Frame, Labelled, read_frames, sample
+from qanom_seq2seq.studies.findings import Findings, share
+from qanom_seq2seq.studies.frames import UP_EWT_TEST, ExpertFrame, Labelled, read_frames, sample
 from qanom_seq2seq.studies.nombank import load_nombank
 
 _NOT_A_PARTICIPANT = re.compile(r"[RC]-|ARGM-(LVB|PRR)", re.IGNORECASE)
@@ -32,7 +32,7 @@ _UNMATCHED = "unmatched"
 
 def study_experts(
     load_parser: ParserLoader, names: Sequence[str], treebank: Path | None, limit: int | None
-) -> list[Table]:
+) -> list[Findings]:
     """Each name is "nombank", "up-ewt" or a file of frames."""
     corpora = {name: noun_frames(sample(_load(name, treebank), limit), name) for name in names}
     parser = load_parser()
@@ -53,14 +53,14 @@ def noun_frames(sentences: Sequence[Labelled], source: str) -> list[Labelled]:
     return kept
 
 
-def _participants(frame: Frame) -> Frame:
+def _participants(frame: ExpertFrame) -> ExpertFrame:
     arguments = (each for each in frame.arguments if not _NOT_A_PARTICIPANT.match(each.label))
     return replace(frame, arguments=tuple(arguments))
 
 
 def expert_tables(
     corpora: Mapping[str, Sequence[Labelled]], predictions: Mapping[str, Sequence[Prediction]]
-) -> list[Table]:
+) -> list[Findings]:
     predicates, arguments, roles = {}, {}, []
     for name, sentences in corpora.items():
         pairs = pair_labels(predictions[name], sentences)
@@ -68,8 +68,8 @@ def expert_tables(
         arguments[name] = [*measures(count_arguments(pairs)), _core_recall(pairs)]
         roles.append(_role_table(name, pairs))
     return [
-        Table("Predicates", MEASURES, predicates),
-        Table("Arguments, given the predicates", [*MEASURES, "core recall"], arguments),
+        Findings("Predicates", MEASURES, predicates),
+        Findings("Arguments, given the predicates", [*MEASURES, "core recall"], arguments),
         *roles,
     ]
 
@@ -79,7 +79,7 @@ def _core_recall(pairs: LabelPairs) -> float | None:
     return share(len(core) - core.count(None), len(core))
 
 
-def _role_table(name: str, pairs: LabelPairs) -> Table:
+def _role_table(name: str, pairs: LabelPairs) -> Findings:
     """Our roles without their prepositions, against the experts' commonest labels."""
     shown = sorted(_commonest(theirs for _, theirs in pairs.elements())[:_LABELS_SHOWN])
     cells = Counter[tuple[str, str]]()
@@ -91,7 +91,7 @@ def _role_table(name: str, pairs: LabelPairs) -> Table:
     columns = [*shown, "other", _UNMATCHED]
     rows = [*sorted({row for row, _ in cells} - {_UNMATCHED}), _UNMATCHED]
     counts = {row: [cells[row, column] for column in columns] for row in rows}
-    return Table(f"Our roles (rows) against the labels of {name}", columns, counts, "heatmap")
+    return Findings(f"Our roles (rows) against the labels of {name}", columns, counts, "heatmap")
 
 
 def _commonest(labels: Iterable[str | None]) -> list[str]:

@@ -23,7 +23,7 @@ Cell = int | float | Spread | str | None
 
 
 @dataclass(frozen=True)
-class Table:
+class Findings:
     title: str
     columns: Sequence[str]
     rows: Mapping[str, Sequence[Cell]]

@@ -10,9 +10,8 @@ from typing import NamedTuple, TypeVar
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.conllu import Tree, read_conllu
 from qanom_seq2seq.formats.escaping import one_line
-from qanom_seq2seq.formats.fields import checked_span, field, tokens_field
+from qanom_seq2seq.formats.fields import Json, checked_span, field, tokens_field
 from qanom_seq2seq.formats.files import read_lines
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Span
 from qanom_seq2seq.studies.syntax import Syntax
 
@@ -31,7 +30,7 @@ class RoleFiller(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class ExpertFrame:
     """A predicate or an event trigger. `pos` is "noun", "verb", another word, or "" if unknown."""
 
     index: int
@@ -42,11 +41,11 @@ class Frame:
 @dataclass(frozen=True, slots=True)
 class Labelled:
     tokens: tuple[str, ...]
-    frames: tuple[Frame, ...]
+    frames: tuple[ExpertFrame, ...]
     syntax: Syntax | None = None
     """The gold tree of a corpus that labels an argument's head word, and not its span."""
 
-    def only(self, frames: Iterable[Frame]) -> "Labelled":
+    def only(self, frames: Iterable[ExpertFrame]) -> "Labelled":
         return replace(self, frames=tuple(frames))
 
 
@@ -79,7 +78,7 @@ def _read_propositions(path: str | Path) -> Iterator[Labelled]:
             raise InputError(f"{path}, sentence at line {tree.line}: {error}") from None
 
 
-def _propositions(tree: Tree) -> Iterator[Frame]:
+def _propositions(tree: Tree) -> Iterator[ExpertFrame]:
     """After the column of rolesets, each predicate has a column that labels its arguments."""
     rows = [[cell.strip() for cell in word.columns[_ROLESET_COLUMN:]] for word in tree.words]
     predicates = [index for index, row in enumerate(rows) if row and row[0] not in ("_", "")]
@@ -91,7 +90,7 @@ def _propositions(tree: Tree) -> Iterator[Frame]:
             for i, row in enumerate(rows)
             if row[column] not in _NO_ARGUMENT
         )
-        yield Frame(index, tree.words[index].upos.lower(), arguments)
+        yield ExpertFrame(index, tree.words[index].upos.lower(), arguments)
 
 
 def _read_json_lines(path: str | Path) -> Iterator[Labelled]:
@@ -124,11 +123,11 @@ def _events(record: Json) -> Iterator[Json]:
         yield {"index": end - 1, "arguments": arguments}
 
 
-def _frame(frame: Json, length: int) -> Frame:
+def _frame(frame: Json, length: int) -> ExpertFrame:
     if not 0 <= (index := field(frame, "index", int)) < length:
         raise InputError(f"the predicate {index} is outside its {length} tokens")
     arguments = tuple(_argument(each, length) for each in field(frame, "arguments", list))
-    return Frame(index, field(frame, "pos", str, "").strip().lower(), arguments)
+    return ExpertFrame(index, field(frame, "pos", str, "").strip().lower(), arguments)
 
 
 def _argument(argument: Json, length: int) -> RoleFiller:

@@ -13,7 +13,7 @@ from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Predicate, Sentence, Span
 from qanom_seq2seq.scoring.matching import IOU_THRESHOLD, maximum_matching
 from qanom_seq2seq.studies.comparison import ParserLoader, parse_each
-from qanom_seq2seq.studies.findings import Average, Cell, Table, share
+from qanom_seq2seq.studies.findings import Average, Cell, Findings, share
 from qanom_seq2seq.studies.frames import sample
 from qanom_seq2seq.studies.qamr import QamrPair, QamrSentence, load_qamr
 from qanom_seq2seq.studies.syntax import Syntax, parse_syntax
@@ -31,7 +31,7 @@ _STEPS = 2
 
 def study_implicit(
     load_parser: ParserLoader | None, gold: Path | None, limit: int | None
-) -> list[Table]:
+) -> list[Findings]:
     """On the dev splits, as in the paper. Without a loader, the parser's recall is left out."""
     name, nominal = (str(gold), read_annotations(gold)) if gold else ("QANom", load_qanom("dev"))
     corpora = {name: sample(nominal, limit), "QA-SRL": sample(load_gold_standard("dev"), limit)}
@@ -64,7 +64,7 @@ def is_implicit(tree: Syntax, predicate: int, answer: Iterable[int]) -> bool:
 
 def share_table(
     corpora: Mapping[str, Sequence[Sentence]], qamr: Sequence[QamrSentence], trees: Trees
-) -> Table:
+) -> Findings:
     """QAMR has no predicates, so a question's target word stands in, which may be in its answer."""
     flags = {
         name: [
@@ -85,7 +85,7 @@ def share_table(
     rows: dict[str, list[Cell]] = {
         name: [len(each), share(sum(each), len(each))] for name, each in flags.items()
     }
-    return Table("Implicit answers", ["answers", "implicit"], rows, "bars")
+    return Findings("Implicit answers", ["answers", "implicit"], rows, "bars")
 
 
 def _answer_gold_predicates(parser: "Parser", gold: Sequence[Sentence]) -> list[Sentence]:
@@ -103,7 +103,7 @@ def _answer_gold_predicates(parser: "Parser", gold: Sequence[Sentence]) -> list[
     return parse_each(parser, inputs, Options())
 
 
-def recall_table(system: Sequence[Sentence], gold: Sequence[Sentence], trees: Trees) -> Table:
+def recall_table(system: Sequence[Sentence], gold: Sequence[Sentence], trees: Trees) -> Findings:
     """All of a predicate's answers are matched first, and only then split into the two kinds."""
     total, found = Counter[str](), Counter[str]()
     for ours, sentence in zip(system, gold, strict=True):
@@ -119,10 +119,10 @@ def recall_table(system: Sequence[Sentence], gold: Sequence[Sentence], trees: Tr
     rows: dict[str, list[Cell]] = {
         kind: [total[kind], share(found[kind], total[kind])] for kind in ("explicit", "implicit")
     }
-    return Table("The parser's recall", ["answers", "recall"], rows, "bars")
+    return Findings("The parser's recall", ["answers", "recall"], rows, "bars")
 
 
-def coverage_table(name: str, qanom: Sequence[Sentence], qamr: Sequence[QamrSentence]) -> Table:
+def coverage_table(name: str, qanom: Sequence[Sentence], qamr: Sequence[QamrSentence]) -> Findings:
     """On shared sentences, what each corpus asks about QANom's verbal predicates."""
     pairs = {sentence.tokens: sentence.pairs for sentence in qamr}
     shared = [sentence for sentence in qanom if sentence.tokens in pairs]
@@ -134,7 +134,7 @@ def coverage_table(name: str, qanom: Sequence[Sentence], qamr: Sequence[QamrSent
             theirs.append([[pair.span] for pair in about])
     rows = {name: _coverage(ours, theirs), "QAMR": _coverage(theirs, ours)}
     columns = ["predicates", "asked about", "questions each", "answers each", "covers the other"]
-    return Table(f"Coverage on {len(shared):,} shared sentences", columns, rows)
+    return Findings(f"Coverage on {len(shared):,} shared sentences", columns, rows)
 
 
 Asked = Sequence[Sequence[Sequence[Span]]]

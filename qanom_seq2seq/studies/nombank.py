@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from qanom_seq2seq.errors import DownloadError, InputError, QanomError
 from qanom_seq2seq.formats.files import read_lines
 from qanom_seq2seq.scheme import Span
-from qanom_seq2seq.studies.frames import Frame, Labelled, RoleFiller
+from qanom_seq2seq.studies.frames import ExpertFrame, Labelled, RoleFiller
 
 _BRACKETING = re.compile(r"\(([^\s()]+)\s+([^\s()]+)\s*\)|\(([^\s()]*)|\)")
 _NOMLEX_ENTRY = re.compile(r"^\(", re.MULTILINE)
@@ -57,7 +57,7 @@ def _deverbal_nouns(nomlex: str) -> set[str]:
     return {entry.split('"')[1] for entry in entries}
 
 
-def _frame(tree: Bracketing, leaf: int, pieces: list[str]) -> Frame:
+def _frame(tree: Bracketing, leaf: int, pieces: list[str]) -> ExpertFrame:
     """The arguments leave out support verbs, and what lies within the predicate's own token."""
     predicate = tree.ancestors[leaf][0].span
     arguments = (
@@ -66,7 +66,7 @@ def _frame(tree: Bracketing, leaf: int, pieces: list[str]) -> Frame:
         for span in _spans(tree, match[1])
         if span != predicate
     )
-    return Frame(predicate.start, "noun", tuple(arguments))
+    return ExpertFrame(predicate.start, "noun", tuple(arguments))
 
 
 def _spans(tree: Bracketing, pointer: str) -> list[Span]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from qanom_seq2seq.errors import InputError, QanomError
-from qanom_seq2seq.studies.findings import Cell, Spread, Table
+from qanom_seq2seq.studies.findings import Cell, Findings, Spread
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999999")
@@ -25,7 +25,7 @@ def check_plot(path: Path) -> None:
         raise InputError(f"cannot draw to {path}: the folder {path.parent} does not exist")
 
 
-def save_plot(tables: Sequence[Table], path: Path) -> None:
+def save_plot(tables: Sequence[Findings], path: Path) -> None:
     import matplotlib
     from matplotlib.figure import Figure
 
@@ -38,7 +38,7 @@ def save_plot(tables: Sequence[Table], path: Path) -> None:
         figure.savefig(path, dpi=100)
 
 
-def _bars(axes: Any, table: Table) -> None:
+def _bars(axes: Any, table: Findings) -> None:
     """A group of bars for each column of shares, and a colour for each row."""
     columns = [
         i
@@ -66,7 +66,7 @@ def _percent(cell: Cell) -> tuple[float, float]:
     return (100 * cell if isinstance(cell, float) else nan), 0
 
 
-def _heatmap(axes: Any, table: Table) -> None:
+def _heatmap(axes: Any, table: Findings) -> None:
     """Each count, shaded by its share of its row."""
     counts = [[cell for cell in cells if isinstance(cell, int)] for cells in table.rows.values()]
     shares = [[count / max(1, sum(row)) for count in row] for row in counts]

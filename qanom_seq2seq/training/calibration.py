@@ -24,7 +24,7 @@ from qanom_seq2seq.scoring.matching import maximum_matching
 from qanom_seq2seq.text.lexicon import verb_for_noun
 from qanom_seq2seq.training.span_labels import CONTEXT, context_of
 
-Scores = dict[str, float]
+DevScores = dict[str, float]
 
 FEWEST_PREDICATES = 100
 """A smaller dev set would choose by chance, so the model keeps the settings that it has."""
@@ -35,12 +35,12 @@ _THRESHOLDS = [step / 100 for step in range(20, 71, 2)]
 
 def calibrate_detector(
     detector: Detector, dev: Sequence[Sentence]
-) -> tuple[DetectorConfig, Scores]:
+) -> tuple[DetectorConfig, DevScores]:
     """The threshold with the best sum of accuracy and F1 on the labelled nominal candidates."""
     gold = with_pos(dev, "noun")
     found = detect(detector, gold, Options(return_all_candidates=True))
 
-    def scores(threshold: float) -> Scores:
+    def scores(threshold: float) -> DevScores:
         counts = score([_detected(s, threshold) for s in found], gold).detection
         return {"detection_accuracy": counts.accuracy, "detection_f1": counts.f1}
 
@@ -52,7 +52,7 @@ def calibrate_detector(
 
 def calibrate_generator(
     generator: AnyGenerator, dev: Sequence[Sentence]
-) -> tuple[GeneratorConfig, Scores]:
+) -> tuple[GeneratorConfig, DevScores]:
     """Fit answer scores to the chance of a match, then take the threshold with the best UA + LA."""
     queries = verbal_queries(dev)
     found = ask(generator, queries, _BATCH_SIZE)  # Each score is the generator's own.
@@ -109,7 +109,7 @@ def _logistic(
 
 def calibrate_context(
     generator: AnyGenerator, dev: Sequence[LinkedDocument]
-) -> tuple[GeneratorConfig, Scores]:
+) -> tuple[GeneratorConfig, DevScores]:
     """Fit earlier answers' scores to the chance that TNE links them to their noun.
 
     The threshold is the lowest at which `CONTEXT_PRECISION` of them are linked.
@@ -157,7 +157,7 @@ def answer_outcomes(
     return outcomes
 
 
-def _argument_scores(found: Sequence[Sentence], gold: Sequence[Sentence]) -> Scores:
+def _argument_scores(found: Sequence[Sentence], gold: Sequence[Sentence]) -> DevScores:
     if not gold:
         return {}
     result = score(found, gold)
@@ -176,7 +176,7 @@ def with_pos(sentences: Sequence[Sentence], pos: str) -> list[Sentence]:
     return [sentence for sentence in kept if sentence.predicates]
 
 
-def _best(scores: Sequence[Scores]) -> float:
+def _best(scores: Sequence[DevScores]) -> float:
     """The threshold at the top of the curve, which is smoothed because dev is small."""
     totals = np.pad([sum(score.values()) for score in scores], 3, mode="edge")
     return _THRESHOLDS[int(np.convolve(totals, np.ones(7), mode="valid").argmax())]

@@ -34,7 +34,7 @@ from qanom_seq2seq.parser.predicates import detect
 from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.training.calibration import (
-    Scores,
+    DevScores,
     calibrate_context,
     calibrate_detector,
     calibrate_generator,
@@ -83,7 +83,7 @@ def check_output(folder: Path) -> None:
         raise InputError(f"{folder} is not empty; train into a new folder")
 
 
-def train(run: Run, parts: Sequence[str] = PARTS) -> Scores:
+def train(run: Run, parts: Sequence[str] = PARTS) -> DevScores:
     """Train some parts, copy the others from `run.init` or the shipped model, and give dev scores.
 
     The same call after an interruption goes on from the last checkpoint.
@@ -108,7 +108,7 @@ def train(run: Run, parts: Sequence[str] = PARTS) -> Scores:
     return scores
 
 
-def train_part(run: Run, part: str) -> tuple[Any, Scores]:
+def train_part(run: Run, part: str) -> tuple[Any, DevScores]:
     """Train the detector or the generator, write its weights, and calibrate them as written."""
     accelerator = start_accelerator()
     kind, task_kind, calibrate, config_kind = _KINDS[part]

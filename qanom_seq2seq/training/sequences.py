@@ -22,7 +22,7 @@ from qanom_seq2seq.training.loop import start_accelerator
 _TEACHER_BATCH_SIZE = 256
 
 
-class Pair(NamedTuple):
+class SourceAndTarget(NamedTuple):
     source: list[int]
     target: list[int]
 
@@ -34,7 +34,7 @@ class WritingTask(nn.Module):
             raise InputError("the seq2seq generator learns what one teacher writes; give only one")
         self.model, self.teachers = model, tuple(teachers)
 
-    def stages(self, data: Data) -> tuple[list[Pair], list[Pair]]:
+    def stages(self, data: Data) -> tuple[list[SourceAndTarget], list[SourceAndTarget]]:
         """The examples of the main stage, and of the dense one."""
         plain = (
             replace(s, predicates=tuple(p for p in s.predicates if p.is_event))
@@ -45,7 +45,7 @@ class WritingTask(nn.Module):
         sparse = taught(self.teachers[0], data) if self.teachers else data.train
         return self._pairs(sparse) + dense, dense
 
-    def _pairs(self, sentences: Iterable[Sentence]) -> list[Pair]:
+    def _pairs(self, sentences: Iterable[Sentence]) -> list[SourceAndTarget]:
         sequence, pairs = self.model.vocabulary.sequence, []
         for sentence in sentences:
             spelled: dict[Span, list[str]] = {}
@@ -58,13 +58,17 @@ class WritingTask(nn.Module):
                     spelled[window],
                     replace(predicate, index=predicate.index - window.start, qas=qas),
                 )
-                pairs.append(Pair(sequence(linear.source(*shown)), sequence(linear.target(*shown))))
+                pairs.append(
+                    SourceAndTarget(
+                        sequence(linear.source(*shown)), sequence(linear.target(*shown))
+                    )
+                )
         return pairs
 
-    def length(self, example: Pair) -> int:
+    def length(self, example: SourceAndTarget) -> int:
         return len(example.source) + 2 * len(example.target)
 
-    def collate(self, examples: list[Pair]) -> tuple[Tensor, ...]:
+    def collate(self, examples: list[SourceAndTarget]) -> tuple[Tensor, ...]:
         return tuple(padded(rows, PADDING) for rows in zip(*examples, strict=True))
 
     def forward(self, batch: tuple[Tensor, Tensor]) -> Tensor:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from qanom_seq2seq.corpora.propbank import PropTree
-from qanom_seq2seq.corpora.tne import LinkedDocument, Mention
+from qanom_seq2seq.corpora.tne import LinkedDocument, NounPhrase
 from qanom_seq2seq.formats.conllu import Tree
 from qanom_seq2seq.parser.query import Context
 from qanom_seq2seq.scheme import Predicate, Question, Sentence, Span
@@ -165,6 +165,6 @@ def _roles(prepositions: Sequence[str]) -> tuple[str, ...]:
     return ("R0",) if "by" in prepositions else ("R0", "R1")
 
 
-def _is_pronoun(mention: Mention, sentences: Sequence[Sentence]) -> bool:
+def _is_pronoun(mention: NounPhrase, sentences: Sequence[Sentence]) -> bool:
     words = sentences[mention.sentence_idx].tokens[slice(*mention.span)]
     return " ".join(words).lower() in PRONOUNS

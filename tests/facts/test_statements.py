@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qanom_seq2seq.corpora.plain import load_plain
-from qanom_seq2seq.facts.agreement import number_of
 from qanom_seq2seq.facts.events import events_of
 from qanom_seq2seq.facts.function_words import FUNCTION_WORDS
+from qanom_seq2seq.facts.number import number_of
 from qanom_seq2seq.facts.openie import tuples_of
 from qanom_seq2seq.facts.parsing import with_statements
 from qanom_seq2seq.parser.request import Options

@@ -11,7 +11,7 @@ from qanom_seq2seq.model import bert, t5
 from qanom_seq2seq.model.batching import map_batches
 from qanom_seq2seq.model.detector import WINDOW_WORDS, windows
 from qanom_seq2seq.model.lora import add_adapters, merge_adapters
-from qanom_seq2seq.model.rows import PackedRows, PaddedRows
+from qanom_seq2seq.model.packing import PackedRows, PaddedRows
 from qanom_seq2seq.model.sequence import ROLES, WORDS, window_around
 from qanom_seq2seq.model.spans import all_spans, span_count, span_index
 from qanom_seq2seq.model.t5 import T5

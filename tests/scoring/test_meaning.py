@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from qanom_seq2seq.corpora.plain import parse_group
-from qanom_seq2seq.corpora.tne import Complement, LinkedDocument, Mention
+from qanom_seq2seq.corpora.tne import Complement, LinkedDocument, NounPhrase
 from qanom_seq2seq.formats.conllu import read_conllu
 from qanom_seq2seq.scheme import Document, Predicate, Sentence, Span
 from qanom_seq2seq.scoring.links import link_outcomes
@@ -61,7 +61,7 @@ def test_earlier_answers_are_judged_by_the_links_of_their_noun():
     qas = tuple(replace(qa, answers=(replace(qa.answers[0], score=0.7),)) for qa in predicate.qas)
     parsed = [first, replace(second, predicates=(replace(predicate, qas=qas),))]
     links = tuple(
-        Complement((preposition,), (Mention(0, Span(*span)),))
+        Complement((preposition,), (NounPhrase(0, Span(*span)),))
         for preposition, span in (("by", (0, 1)), ("of", (2, 4)))
     )
     outcomes = link_outcomes([parsed], [LinkedDocument(Document("", ()), {(1, 1): links})], 2)

@@ -3,7 +3,7 @@ import pytest
 from qanom_seq2seq.scheme import Span
 from qanom_seq2seq.studies.comparison import Prediction
 from qanom_seq2seq.studies.events import baseline, event_tables, nominal_events
-from qanom_seq2seq.studies.frames import Frame, Labelled, RoleFiller
+from qanom_seq2seq.studies.frames import ExpertFrame, Labelled, RoleFiller
 from qanom_seq2seq.studies.syntax import Syntax
 
 TOKENS = ("Rebels", "began", "a", "sudden", "attack", "on", "the", "village", "at", "noon")
@@ -23,7 +23,10 @@ def test_a_worked_example():
     The baseline's triggers are "Rebels" and "attack", and its arguments "sudden" (wrong) and "on
     the village" (IOU 2/3). The system has "Rebels" exactly, and "noon" (IOU 1/2).
     """
-    frames = Frame(1, "", arguments((0, 1))), Frame(4, "", arguments((0, 1), (6, 8), (8, 10)))
+    frames = (
+        ExpertFrame(1, "", arguments((0, 1))),
+        ExpertFrame(4, "", arguments((0, 1), (6, 8), (8, 10))),
+    )
     (sentence,) = nominal_events([Labelled(TOKENS, frames)], [TREE])
     assert sentence.frames == frames[1:]
 
@@ -39,7 +42,7 @@ def test_a_worked_example():
 
 
 def test_a_files_own_parts_of_speech_outrank_the_taggers():
-    frames = Frame(1, "noun", ()), Frame(4, "verb", ())
+    frames = ExpertFrame(1, "noun", ()), ExpertFrame(4, "verb", ())
     assert nominal_events([Labelled(TOKENS, frames)], [TREE])[0].frames == frames[:1]
 
 

@@ -7,7 +7,7 @@ from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import Span
 from qanom_seq2seq.studies.comparison import Prediction
 from qanom_seq2seq.studies.experts import expert_tables, noun_frames
-from qanom_seq2seq.studies.frames import Frame, Labelled, RoleFiller
+from qanom_seq2seq.studies.frames import ExpertFrame, Labelled, RoleFiller
 from qanom_seq2seq.studies.nombank import load_nombank
 from qanom_seq2seq.studies.syntax import Syntax
 
@@ -61,7 +61,7 @@ def test_pointers_become_spans_of_spoken_words(treebank):
     assert rain == Labelled(("It", "rained", "."), ())
     assert " ".join(shed.tokens[:8]) == "The teacher who ordered the very quick destruction"
     expected = labelled((0, 2, "ARG0"), (5, 7, "ARGM-MNR"), (8, 11, "ARG1"))
-    assert shed.frames == (Frame(7, "noun", expected),)
+    assert shed.frames == (ExpertFrame(7, "noun", expected),)
 
 
 def test_trees_that_nombank_does_not_fit_are_refused(treebank):
@@ -79,7 +79,7 @@ def test_a_worked_example_with_labelled_heads():
     tokens = ("Ann", "made", "quick", "repairs", "to", "the", "roof")
     tree = Syntax((1, None, 3, 1, 6, 6, 3), ("X",) * 7)
     gold = labelled((0, 1, "ARG0"), (1, 2, "ARGM-LVB"), (2, 3, "ARGM-MNR"), (6, 7, "ARG1"))
-    frames = Frame(1, "verb", gold[:1]), Frame(3, "noun", gold)
+    frames = ExpertFrame(1, "verb", gold[:1]), ExpertFrame(3, "noun", gold)
     ours = Prediction({3, 6}, {3: labelled((0, 1, "R0"), (2, 4, "how"), (4, 7, "R2_to"))})
 
     corpora = {"toy": noun_frames([Labelled(tokens, frames, tree)], "toy")}

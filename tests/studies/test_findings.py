@@ -1,6 +1,6 @@
 import sys
 
-from qanom_seq2seq.studies.findings import Average, Spread, Table
+from qanom_seq2seq.studies.findings import Average, Findings, Spread
 from qanom_seq2seq.studies.plot import save_plot
 
 
@@ -9,7 +9,7 @@ def test_a_table_prints_as_markdown():
         "a|b": [1234, 0.5, Average(2.25)],
         "c\nd": [None, Spread(0.25, 0.011), Spread(1.0, None)],
     }
-    assert str(Table("Title", ["n", "share", "x"], rows)).splitlines() == [
+    assert str(Findings("Title", ["n", "share", "x"], rows)).splitlines() == [
         "Title",
         "",
         "|      |     n |      share |     x |",
@@ -21,7 +21,7 @@ def test_a_table_prints_as_markdown():
 
 def test_labels_in_a_plot_stay_text(tmp_path):
     rows = {r"$\oops$": [Spread(0.5, 0.1), None], "b": [Spread(0.25, None), 0.125]}
-    save_plot([Table("Title", ["x", "y"], rows, "bars")], tmp_path / "plot.svg")
+    save_plot([Findings("Title", ["x", "y"], rows, "bars")], tmp_path / "plot.svg")
     drawn = (tmp_path / "plot.svg").read_text()
     assert all(text in drawn for text in (r"$\oops$", "50.0", "12.5"))
 

@@ -2,7 +2,7 @@ import pytest
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import Span
-from qanom_seq2seq.studies.frames import Frame, RoleFiller, read_frames, sample
+from qanom_seq2seq.studies.frames import ExpertFrame, RoleFiller, read_frames, sample
 
 PROPOSITIONS = """\
 # sent_id = 1
@@ -27,8 +27,8 @@ def test_propbank_columns_become_frames_and_unlabelled_sentences_are_left_out(tm
     ann = RoleFiller(Span(0, 1), "ARG0")
     assert sentence.syntax.heads == (1, None, 1)
     assert sentence.frames == (
-        Frame(1, "verb", (ann, RoleFiller(Span(2, 3), "ARGM-PRR"))),
-        Frame(2, "noun", (ann, RoleFiller(Span(1, 2), "ARGM-LVB"))),
+        ExpertFrame(1, "verb", (ann, RoleFiller(Span(2, 3), "ARGM-PRR"))),
+        ExpertFrame(2, "noun", (ann, RoleFiller(Span(1, 2), "ARGM-LVB"))),
     )
 
 
@@ -56,7 +56,9 @@ def test_the_plain_format_and_genevas_give_the_same_frames(write_lines):
     }
     path = write_lines("x.jsonl", {"tokens": tokens, **plain}, {"tokens": tokens, **geneva})
     first, second = read_frames(path)
-    assert first.frames == second.frames == (Frame(4, "", (RoleFiller(Span(0, 2), "Agent"),)),)
+    assert (
+        first.frames == second.frames == (ExpertFrame(4, "", (RoleFiller(Span(0, 2), "Agent"),)),)
+    )
 
 
 @pytest.mark.parametrize(

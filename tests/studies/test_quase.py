@@ -10,10 +10,9 @@ from transformers import AutoModel, AutoTokenizer, BertConfig, BertModel
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import Span
-from qanom_seq2seq.studies.frames import Frame, Labelled, RoleFiller
+from qanom_seq2seq.studies.frames import ExpertFrame, Labelled, RoleFiller
 from qanom_seq2seq.studies.quase import pretraining
 from qanom_seq2seq.studies.quase.encoder import SentenceEncoder
-from qanom_seq2seq.studies.quase.pairs import Pair, Passage, count_pairs, draw_passages
 from qanom_seq2seq.studies.quase.pretraining import Reader, collate, pretrain
 from qanom_seq2seq.studies.quase.probe import (
     bio_arguments,
@@ -22,12 +21,20 @@ from qanom_seq2seq.studies.quase.probe import (
     labelled_f1,
     probe,
 )
-
-SALE = Passage(
-    ("Ann", "'s", "sale", "of", "unicycles"),
-    (Pair(("Who", "sold", "?"), (Span(0, 1),)), Pair(("What", "?"), (Span(4, 5), Span(3, 5)))),
+from qanom_seq2seq.studies.quase.questions import (
+    QAPair,
+    QuestionedSentence,
+    count_pairs,
+    draw_passages,
 )
-VISIT = Passage(("Bo", "visits"), (Pair(("Who", "is", "visiting", "here", "?"), (Span(0, 1),)),))
+
+SALE = QuestionedSentence(
+    ("Ann", "'s", "sale", "of", "unicycles"),
+    (QAPair(("Who", "sold", "?"), (Span(0, 1),)), QAPair(("What", "?"), (Span(4, 5), Span(3, 5)))),
+)
+VISIT = QuestionedSentence(
+    ("Bo", "visits"), (QAPair(("Who", "is", "visiting", "here", "?"), (Span(0, 1),)),)
+)
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +124,9 @@ def test_the_probe_finds_roles_only_in_features_that_hold_them():
     rng = random.Random(0)
     agents = [rng.randrange(1, 3 + i % 3) for i in range(200)]
     sentences = [
-        Labelled(("w",) * (3 + i % 3), (Frame(0, "noun", (RoleFiller(Span(a, a + 1), "A0"),)),))
+        Labelled(
+            ("w",) * (3 + i % 3), (ExpertFrame(0, "noun", (RoleFiller(Span(a, a + 1), "A0"),)),)
+        )
         for i, a in enumerate(agents)
     ]
     instances = instances_of(sentences)

@@ -10,11 +10,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from qanom_seq2seq.cli.model_arguments import add_model_arguments, load_parser
-from qanom_seq2seq.studies.findings import Table
+from qanom_seq2seq.studies.findings import Findings
 from qanom_seq2seq.studies.plot import check_plot, save_plot
-from qanom_seq2seq.studies.quase.results import PLAIN, Settings
+from qanom_seq2seq.studies.quase.saved_scores import PLAIN, Settings
 
-Study = Callable[[argparse.Namespace], list[Table]]
+Study = Callable[[argparse.Namespace], list[Findings]]
 
 _SCALE = {
     "pairs": "QA pairs for each arm",
@@ -116,21 +116,21 @@ def run(args: argparse.Namespace) -> None:
         save_plot(tables, args.plot)
 
 
-def _events(args: argparse.Namespace) -> list[Table]:
+def _events(args: argparse.Namespace) -> list[Findings]:
     """Find event triggers and their arguments, with no training on events."""
     from qanom_seq2seq.studies.events import study_events
 
     return study_events(lambda: load_parser(args), args.gold, args.limit)
 
 
-def _nombank(args: argparse.Namespace) -> list[Table]:
+def _nombank(args: argparse.Namespace) -> list[Findings]:
     """Compare the parser with experts' semantic roles: NomBank's and PropBank's."""
     from qanom_seq2seq.studies.experts import study_experts
 
     return study_experts(lambda: load_parser(args), args.gold, args.treebank, args.limit)
 
 
-def _implicit(args: argparse.Namespace) -> list[Table]:
+def _implicit(args: argparse.Namespace) -> list[Findings]:
     """Count implicit arguments in QANom, QA-SRL and QAMR, and those that the parser finds."""
     from qanom_seq2seq.studies.implicit import study_implicit
 
@@ -138,7 +138,7 @@ def _implicit(args: argparse.Namespace) -> list[Table]:
     return study_implicit(loader, args.gold, args.limit)
 
 
-def _quase(args: argparse.Namespace) -> list[Table]:
+def _quase(args: argparse.Namespace) -> list[Findings]:
     """Pre-train a sentence encoder on QA pairs, and probe it for semantic roles."""
     from qanom_seq2seq.studies.quase.study import study_quase
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats import bank, conllu, qanom_csv
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.inputs.input_file import InputFile, Record
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.formats.table import Row, Table
 
 _BANK_KEYS = ("sentenceId", "sentenceTokens", "verbEntries", "nonPredicates", "nonPredicateEntries")

@@ -8,10 +8,10 @@ from functools import partial
 from itertools import groupby
 
 from qanom_seq2seq.formats import bank, qanom_csv
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.outputs.jsonl import as_text, json_lines
 from qanom_seq2seq.formats.outputs.result import OutputFormat, Result, utf8
 from qanom_seq2seq.formats.positions import moved
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme import Sentence, Span
 
 _COLUMNS = (*(name for name in qanom_csv.COLUMNS if name != "partial"), qanom_csv.ESCAPED, "error")

@@ -4,9 +4,9 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.outputs.result import Result, excerpt
 from qanom_seq2seq.formats.outputs.sheet import sheet_format
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme.output import predicate_dicts
 
 # Each column, with its key in the output's schema.

@@ -7,8 +7,8 @@ from datetime import date, time
 from typing import Any
 
 from qanom_seq2seq.formats.escaping import escape_controls
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.outputs.result import OutputFormat, Result, free_names, utf8
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.scheme.output import predicate_dicts
 
 KEYS = ("id", "text", "tokens", "predicates", "error")

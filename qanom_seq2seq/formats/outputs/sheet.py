@@ -9,9 +9,9 @@ from itertools import islice
 from typing import IO, Any
 
 from qanom_seq2seq.formats.escaping import defuse_formula
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.outputs.jsonl import as_text, json_lines
 from qanom_seq2seq.formats.outputs.result import OutputFormat, Result, free_names
-from qanom_seq2seq.formats.records import Json
 
 _ROWS_AT_ONCE = 1000
 _LONGEST_REPEATED = 10_000

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from qanom_seq2seq.model.batching import Batch, Encoded, padded
 from qanom_seq2seq.scheme import Span
 from qanom_seq2seq.studies.quase.encoder import SentenceEncoder
-from qanom_seq2seq.studies.quase.pairs import Passage, count_pairs
+from qanom_seq2seq.studies.quase.questions import QuestionedSentence, count_pairs
 from qanom_seq2seq.training.loop import Schedule, fit, start_accelerator
 
 METHOD = 2
@@ -88,7 +88,7 @@ class Reader(nn.Module):
         right = scores.masked_fill(~batch.answers, -torch.inf)
         return (scores.logsumexp((1, 2)) - right.logsumexp((1, 2))).mean()
 
-    def examples(self, passages: Sequence[Passage]) -> list[Example]:
+    def examples(self, passages: Sequence[QuestionedSentence]) -> list[Example]:
         """Each distinct question is encoded here, once, by the encoder as it is before training."""
         texts = list(dict.fromkeys(pair.question for p in passages for pair in p.pairs))
         last_layers = (words[:, : self.size].clone() for words in self.encoder.features(texts))
@@ -136,7 +136,11 @@ def collate(examples: Sequence[Example]) -> QaBatch:
 
 
 def pretrain(
-    base: str, train: Sequence[Passage], held_out: Sequence[Passage], epochs: int, checkpoint: Path
+    base: str,
+    train: Sequence[QuestionedSentence],
+    held_out: Sequence[QuestionedSentence],
+    epochs: int,
+    checkpoint: Path,
 ) -> tuple[SentenceEncoder, float | None]:
     """The trained encoder, and the reader's exact match on the held-out pairs, if there are any."""
     torch.manual_seed(0)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from qanom_seq2seq.model.batching import map_batches, padded
 from qanom_seq2seq.scheme import Span
-from qanom_seq2seq.studies.frames import Frame, Labelled, RoleFiller
+from qanom_seq2seq.studies.frames import ExpertFrame, Labelled, RoleFiller
 from qanom_seq2seq.training.loop import Schedule, fit
 
 OUTSIDE = "O"
@@ -26,7 +26,7 @@ _IGNORED = -100
 class Instance(NamedTuple):
     words: range
     """The rows of its sentence in the table of features."""
-    frame: Frame
+    frame: ExpertFrame
 
 
 class ProbeBatch(NamedTuple):

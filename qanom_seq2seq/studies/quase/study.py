@@ -11,14 +11,14 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from qanom_seq2seq.corpora.download import data_file
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.records import Json
-from qanom_seq2seq.studies.findings import Table
+from qanom_seq2seq.formats.fields import Json
+from qanom_seq2seq.studies.findings import Findings
 from qanom_seq2seq.studies.frames import UP_EWT_DEV, UP_EWT_TEST, Labelled, read_frames, sample
 from qanom_seq2seq.studies.quase.encoder import SentenceEncoder
-from qanom_seq2seq.studies.quase.pairs import draw_passages, source_names
 from qanom_seq2seq.studies.quase.pretraining import METHOD, pretrain
 from qanom_seq2seq.studies.quase.probe import Instance, instances_of, probe
-from qanom_seq2seq.studies.quase.results import PLAIN, TASKS, ArmResults, Settings, tables
+from qanom_seq2seq.studies.quase.questions import draw_passages, source_names
+from qanom_seq2seq.studies.quase.saved_scores import PLAIN, TASKS, ArmResults, Settings, tables
 from qanom_seq2seq.training.loop import start_accelerator
 
 # cuDNN's attention is left out: it plans anew for each shape, and few of our batches share one.
@@ -32,7 +32,7 @@ def study_quase(
     train: Path | None,
     test: Path | None,
     limit: int | None,
-) -> list[Table]:
+) -> list[Findings]:
     """Do what `folder` does not hold yet. Arms share no file, so they may run as separate jobs."""
     if start_accelerator().num_processes > 1:
         raise InputError("the study runs in one process; to use more, give each its own --arms")

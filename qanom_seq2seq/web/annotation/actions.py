@@ -6,18 +6,18 @@ from typing import Annotated
 
 from pydantic import Field, validate_call
 
-from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.scheme import Question, Sentence, parse_question
 from qanom_seq2seq.scheme.stance import Stance
 from qanom_seq2seq.text.own_forms import own_forms, read_question
 from qanom_seq2seq.web.annotation import claims, scoreboard, tasks
 from qanom_seq2seq.web.annotation.claims import Place, Stage
 from qanom_seq2seq.web.annotation.editor_view import editor_view
-from qanom_seq2seq.web.annotation.labels import Draft, check_verb
+from qanom_seq2seq.web.annotation.labels import DraftLabel, check_verb
 from qanom_seq2seq.web.annotation.project import Database, Project
 from qanom_seq2seq.web.annotation.suggestions import offer
 
-Number = Annotated[int, Field(ge=1, lt=2**31)]
+Id = Annotated[int, Field(ge=1, lt=2**31)]
 Text = Annotated[str, Field(max_length=500)]
 _NO_STANCE = Stance()
 
@@ -29,13 +29,13 @@ class Actions:
     gold: Sequence[Sentence] | None = None
 
     @validate_call
-    def open(self, stage: Stage, turn: Number | None = None, item: Number | None = None) -> Json:
+    def open(self, stage: Stage, turn: Id | None = None, item: Id | None = None) -> Json:
         """An item, or the person's nth or, past their last, the one to do next."""
         with self.project.writing() as db:
             return self._view(db, stage, item or self._item_of_turn(db, stage, turn))
 
     @validate_call
-    def start(self, stage: Stage, item: Number) -> Json:
+    def start(self, stage: Stage, item: Id) -> Json:
         """Hold an item that the person has begun to label, unless it is too late."""
         with self.project.writing() as db:
             task = self._task(db, stage, item)
@@ -45,7 +45,7 @@ class Actions:
             return {"locked": locked}
 
     @validate_call
-    def save(self, stage: Stage, item: Number, version: int, draft: Draft) -> Json:
+    def save(self, stage: Stage, item: Id, version: int, draft: DraftLabel) -> Json:
         """Save, and go to the following item. If refused, stay, and show the item as it now is."""
         with self.project.writing() as db:
             task = self._task(db, stage, item)
@@ -57,7 +57,7 @@ class Actions:
             return self._view(db, stage, following)
 
     @validate_call
-    def skip(self, stage: Stage, item: Number) -> Json:
+    def skip(self, stage: Stage, item: Id) -> Json:
         with self.project.writing() as db:
             tasks.skip(db, self._task(db, stage, item))
             return self._view(db, stage, None)

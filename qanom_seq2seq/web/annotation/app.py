@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from qanom_seq2seq.errors import InputError, QanomError
-from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.web import serving
 from qanom_seq2seq.web.annotation.actions import Actions

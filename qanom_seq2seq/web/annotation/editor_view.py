@@ -2,12 +2,12 @@
 
 from dataclasses import asdict
 
-from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.scheme import Predicate
 from qanom_seq2seq.scoring.consolidation import Proposal, align, merge
 from qanom_seq2seq.web.annotation import tasks
 from qanom_seq2seq.web.annotation.claims import Stage
-from qanom_seq2seq.web.annotation.labels import Draft
+from qanom_seq2seq.web.annotation.labels import DraftLabel
 from qanom_seq2seq.web.annotation.progress import progress, skipped_items
 from qanom_seq2seq.web.annotation.project import Database
 
@@ -27,7 +27,7 @@ def editor_view(db: Database, stage: Stage, person: str, task: tasks.Task | None
 
 def _task_view(db: Database, task: tasks.Task) -> Json:
     start = task.label or (merge(list(task.sources.values())) if task.sources else task.prefill)
-    blank = {**asdict(Draft.of(task.candidate)), "is_verbal": None}
+    blank = {**asdict(DraftLabel.of(task.candidate)), "is_verbal": None}
     return {
         "item": task.place.item,
         "turn": task.turn,
@@ -37,9 +37,9 @@ def _task_view(db: Database, task: tasks.Task) -> Json:
         "tokens": task.tokens,
         "index": task.candidate.index,
         "prefilled": task.prefill is not None,
-        "draft": asdict(Draft.of(start)) if start else blank,
+        "draft": asdict(DraftLabel.of(start)) if start else blank,
         "revisions": [
-            {"saved_at": saved_at, "draft": asdict(Draft.of(label))}
+            {"saved_at": saved_at, "draft": asdict(DraftLabel.of(label))}
             for saved_at, label in reversed(task.revisions)
         ],
         "comparison": _comparison(task.sources) if task.sources else None,
@@ -54,7 +54,7 @@ def _comparison(sources: dict[str, Predicate]) -> Json:
 
     return {
         "people": [
-            {"name": name, "draft": asdict(Draft.of(label))} for name, label in sources.items()
+            {"name": name, "draft": asdict(DraftLabel.of(label))} for name, label in sources.items()
         ],
         "rows": [
             {"verdict": row.verdict, "cells": [list(map(argument, cell)) for cell in row.cells]}

@@ -24,7 +24,7 @@ class TypedQA:
 
 
 @dataclass
-class Draft:
+class DraftLabel:
     """A label as the editor holds it."""
 
     verb: str
@@ -35,7 +35,7 @@ class Draft:
     is_event: bool | None = None
 
     @classmethod
-    def of(cls, predicate: Predicate) -> "Draft":
+    def of(cls, predicate: Predicate) -> "DraftLabel":
         """Where the label is silent, its questions speak, or else it is a plain, actual event."""
         qas = [TypedQA(qa.text, [answer.span for answer in qa.answers]) for qa in predicate.qas]
         is_negated, modality = Stance.of(predicate)

@@ -12,7 +12,7 @@ from qanom_seq2seq.web.annotation.results import Purpose
 
 
 @dataclass(frozen=True)
-class Progress:
+class StageProgress:
     """Counts of tasks. All but `left` are by person."""
 
     saved: Counter[str]
@@ -27,7 +27,7 @@ class SkippedItem(NamedTuple):
     word: str
 
 
-def progress(db: Database, stage: Stage) -> Progress:
+def progress(db: Database, stage: Stage) -> StageProgress:
     query = "SELECT status, person, tasks FROM tallies WHERE stage = ? AND tasks"
     rows = db.execute(query, (stage,)).fetchall()
 
@@ -35,7 +35,7 @@ def progress(db: Database, stage: Stage) -> Progress:
         return Counter({person: tasks for status, person, tasks in rows if status == wanted})
 
     held = Counter(hold.person for hold in claims.holds(db, stage))
-    return Progress(by_person("saved"), by_person("skipped"), held, by_person("open").total())
+    return StageProgress(by_person("saved"), by_person("skipped"), held, by_person("open").total())
 
 
 def unfinished_items(db: Database) -> Counter[tuple[Purpose, Stage]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.scheme import Sentence
 from qanom_seq2seq.scoring.agreement import Review, mean, pairs, reviews
 from qanom_seq2seq.web.annotation import results

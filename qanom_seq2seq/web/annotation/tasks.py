@@ -16,7 +16,7 @@ from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import Predicate
 from qanom_seq2seq.web.annotation import claims
 from qanom_seq2seq.web.annotation.claims import Place, Stage
-from qanom_seq2seq.web.annotation.labels import Draft, dump_label, load_label
+from qanom_seq2seq.web.annotation.labels import DraftLabel, dump_label, load_label
 from qanom_seq2seq.web.annotation.project import Database
 
 LAST = 1.0
@@ -121,7 +121,7 @@ def skip(db: Database, task: Task) -> None:
     claims.release(db, task.place)
 
 
-def save(db: Database, task: Task, draft: Draft, version: int) -> None:
+def save(db: Database, task: Task, draft: DraftLabel, version: int) -> None:
     """Store a label, given the version of the task that the editor was showing."""
     label = draft.checked(task.candidate, task.tokens)
     if label == task.label:

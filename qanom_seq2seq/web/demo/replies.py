@@ -11,11 +11,11 @@ from qanom_seq2seq.errors import InputTypeError
 from qanom_seq2seq.facts.checker import Checker
 from qanom_seq2seq.facts.claims import CheckOptions, as_pair
 from qanom_seq2seq.formats.escaping import valid_unicode
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.inputs import Record
 from qanom_seq2seq.formats.outputs import OutputFormat, Result
 from qanom_seq2seq.formats.outputs.flat import CSV
 from qanom_seq2seq.formats.outputs.jsonl import JSONL, to_json
-from qanom_seq2seq.formats.records import Json
 from qanom_seq2seq.jobs.chunks import ParseTask
 from qanom_seq2seq.parser.parser import Parser
 from qanom_seq2seq.parser.request import Options

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from qanom_seq2seq.errors import InputError, QanomError
-from qanom_seq2seq.formats.records import Json
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.web.demo.replies import Replies
 from qanom_seq2seq.web.demo.uploads import MAX_CHARACTERS, read_upload
 

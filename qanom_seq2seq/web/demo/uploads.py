@@ -8,11 +8,11 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.formats.fields import Json
 from qanom_seq2seq.formats.inputs import ReadOptions, Record
 from qanom_seq2seq.formats.inputs.input_file import InputFile
 from qanom_seq2seq.formats.inputs.reading import file_records
 from qanom_seq2seq.formats.outputs.jsonl import to_json
-from qanom_seq2seq.formats.records import Json
 
 MAX_CHARACTERS = {"parse": 20_000, "check": 5_000, "source": 100_000}
 """Of each box on the page."""

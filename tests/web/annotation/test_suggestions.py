@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from qanom_seq2seq.scheme import Predicate, grammar, parse_question
 from qanom_seq2seq.text.inflection import verb_forms
-from qanom_seq2seq.web.annotation.labels import Draft, TypedQA
+from qanom_seq2seq.web.annotation.labels import DraftLabel, TypedQA
 from qanom_seq2seq.web.annotation.suggestions import offer, suggest
 
 FORMS = verb_forms("give")
@@ -73,5 +73,5 @@ def test_typing_narrows_the_offer():
 
 
 def test_a_label_keeps_its_own_past():
-    draft = Draft("lie", True, [TypedQA("who lay somewhere", [(0, 1)])])
+    draft = DraftLabel("lie", True, [TypedQA("who lay somewhere", [(0, 1)])])
     assert draft.checked(Predicate(1, "lie"), ["She", "lay"]).qas[0].text == "Who lay somewhere?"

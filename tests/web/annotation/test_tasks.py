@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.web.annotation import claims, people, results, tasks
 from qanom_seq2seq.web.annotation.actions import Actions
-from qanom_seq2seq.web.annotation.labels import Draft, check_verb
+from qanom_seq2seq.web.annotation.labels import DraftLabel, check_verb
 from qanom_seq2seq.web.annotation.progress import progress, skipped_items
 
 WHO = {"Who approved something?": [(0, 2)]}
@@ -37,7 +37,7 @@ def test_looking_at_an_item_denies_it_to_nobody(make_project, label):
     assert label(ada)["task"]["item"] == 1
     ada.start("generate", 1)
     assert cy.start("generate", 1)["locked"] == "ada started on this item first"
-    assert cy.save("generate", 1, 0, Draft("approve", False, []))["is_refused"]
+    assert cy.save("generate", 1, 0, DraftLabel("approve", False, []))["is_refused"]
     label(ada)
     assert [one.person for one in results.saved_labels(project)] == ["ada", "ada"]
 
@@ -88,8 +88,8 @@ def test_an_edit_replaces_the_label_and_keeps_the_old_one_on_file(make_project, 
 def test_a_stale_window_does_not_overwrite_but_a_repeated_save_is_fine(make_project, label):
     (ada,) = team(project := make_project(), "ada")
     label(ada)
-    assert "is_refused" not in ada.save("generate", 1, 0, Draft("approve", False, []))
-    assert ada.save("generate", 1, 0, Draft("approve", True, []))["is_refused"]
+    assert "is_refused" not in ada.save("generate", 1, 0, DraftLabel("approve", False, []))
+    assert ada.save("generate", 1, 0, DraftLabel("approve", True, []))["is_refused"]
     assert not results.saved_labels(project)[0].label.is_verbal
 
 
@@ -202,7 +202,7 @@ MOVES = st.tuples(st.sampled_from("abcd"), st.sampled_from(KINDS))
 @given(moves=st.lists(MOVES, min_size=8, max_size=30))
 def test_whatever_people_do_the_work_can_be_finished(make_project, moves):
     project = make_project(sentences=2, annotators=2)
-    no = Draft("approve", False, [])
+    no = DraftLabel("approve", False, [])
 
     def move(db, person, kind):
         stage = "consolidate" if kind == "settle" else "generate"

@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import mean, stdev
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.formats.records import Json
-from qanom_seq2seq.studies.findings import Spread, Table
+from qanom_seq2seq.formats.fields import Json
+from qanom_seq2seq.studies.findings import Findings, Spread
 
 PLAIN = "bert"
 """The arm without further pre-training."""
@@ -64,12 +64,12 @@ class ArmResults:
         partial.replace(path)
 
 
-def tables(arms: Sequence[ArmResults], seeds: int) -> list[Table]:
+def tables(arms: Sequence[ArmResults], seeds: int) -> list[Findings]:
     tasks = [task for task in TASKS if task in arms[0].f1]
     scores = {r.arm: [_spread(r.f1[task][:seeds]) for task in tasks] for r in arms}
-    found = [Table("Role labelling F1: mean ± deviation over seeds", tasks, scores, "bars")]
+    found = [Findings("Role labelling F1: mean ± deviation over seeds", tasks, scores, "bars")]
     if checks := {r.arm: [r.exact_match] for r in arms if r.arm != PLAIN}:
-        found.append(Table("Pre-training: held-out questions", ["exact match"], checks))
+        found.append(Findings("Pre-training: held-out questions", ["exact match"], checks))
     return found
 
 

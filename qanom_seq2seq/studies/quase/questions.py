@@ -16,23 +16,25 @@ _HELD_OUT_SHARE = 0.03
 _WORD = re.compile(r"\w+|\S")
 
 
-class Pair(NamedTuple):
+class QAPair(NamedTuple):
     question: tuple[str, ...]
     answers: tuple[Span, ...]
 
 
-class Passage(NamedTuple):
+class QuestionedSentence(NamedTuple):
     """A sentence with all its questions, so that one encoding of it serves them all."""
 
     tokens: tuple[str, ...]
-    pairs: tuple[Pair, ...]
+    pairs: tuple[QAPair, ...]
 
 
-def draw_passages(arm: str, pairs: int) -> tuple[list[Passage], list[Passage]]:
+def draw_passages(
+    arm: str, pairs: int
+) -> tuple[list[QuestionedSentence], list[QuestionedSentence]]:
     """Exactly so many pairs, in equal parts from an arm's sources, and a few in other sentences."""
     sources = source_names(arm)
-    train: list[Passage] = []
-    held_out: list[Passage] = []
+    train: list[QuestionedSentence] = []
+    held_out: list[QuestionedSentence] = []
     for number, source in enumerate(sources):
         passages = SOURCES[source]() if source in SOURCES else _passages(read_annotations(source))
         random.Random(0).shuffle(passages)
@@ -55,47 +57,49 @@ def source_names(arm: str) -> list[str]:
     return names
 
 
-def count_pairs(passages: Iterable[Passage]) -> int:
+def count_pairs(passages: Iterable[QuestionedSentence]) -> int:
     return sum(len(passage.pairs) for passage in passages)
 
 
-def _first_pairs(passages: Sequence[Passage], count: int) -> list[Passage]:
+def _first_pairs(passages: Sequence[QuestionedSentence], count: int) -> list[QuestionedSentence]:
     taken = []
     for tokens, pairs in passages:
         if count <= 0:
             break
-        taken.append(Passage(tokens, pairs[:count]))
+        taken.append(QuestionedSentence(tokens, pairs[:count]))
         count -= len(pairs)
     return taken
 
 
-def _pair(question: str, answers: Iterable[Span]) -> Pair:
-    return Pair(tuple(_WORD.findall(question)), tuple(answers))
+def _pair(question: str, answers: Iterable[Span]) -> QAPair:
+    return QAPair(tuple(_WORD.findall(question)), tuple(answers))
 
 
-def _passages(sentences: Iterable[Sentence]) -> list[Passage]:
+def _passages(sentences: Iterable[Sentence]) -> list[QuestionedSentence]:
     passages = []
     for sentence in sentences:
         qas = (qa for p in sentence.predicates if p.is_verbal for qa in p.qas if qa.answers)
         pairs = (_pair(qa.text, (answer.span for answer in qa.answers)) for qa in qas)
-        passages.append(Passage(sentence.tokens, tuple(dict.fromkeys(pairs))))
+        passages.append(QuestionedSentence(sentence.tokens, tuple(dict.fromkeys(pairs))))
     return [passage for passage in passages if passage.pairs]
 
 
-def _verbal_qasrl() -> list[Passage]:
+def _verbal_qasrl() -> list[QuestionedSentence]:
     """The Bank's Wikipedia and Wikinews sentences, which are QANom's domains too."""
     sentences = load_bank("dev") + load_bank("test")
     return _passages(sentence for sentence in sentences if not sentence.id.startswith("TQA:"))
 
 
-def _qamr() -> list[Passage]:
+def _qamr() -> list[QuestionedSentence]:
     return [
-        Passage(sentence.tokens, tuple(_pair(p.question, [p.span]) for p in sentence.pairs))
+        QuestionedSentence(
+            sentence.tokens, tuple(_pair(p.question, [p.span]) for p in sentence.pairs)
+        )
         for sentence in load_qamr("dev") + load_qamr("test")
     ]
 
 
-SOURCES: dict[str, Callable[[], list[Passage]]] = {
+SOURCES: dict[str, Callable[[], list[QuestionedSentence]]] = {
     "qanom": lambda: _passages(load_qanom("train")),
     "qasrl": _verbal_qasrl,
     "qamr": _qamr,

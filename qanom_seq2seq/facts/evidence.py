@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from heapq import nlargest
@@ -16,9 +16,11 @@ from qanom_seq2seq.text.tables import plain
 
 MOST_TOKENS = 110
 """Of all the evidence for one statement."""
-_MOST_PASSAGES = 4
+_LEAST_PASSAGES, _MOST_PASSAGES = 2, 4
 _LONGEST_PASSAGE = 60
 _CANDIDATES = 30
+_OF_SENTENCE = 0.3
+"""The weight of a word that is only near the statement, in its sentence."""
 _ONCE_FOUND = 0.3
 """What is left of a word's weight when a chosen passage has it."""
 _STEM = 5
@@ -69,39 +71,44 @@ class Source:
     def __contains__(self, term: object) -> bool:
         return term in self._holders
 
-    def evidence(self, wanted: Mapping[str, float]) -> list[Passage]:
-        """In the source's order. Each next passage is the best for what the others leave unsaid."""
-        weights = {
-            term: weight * self._rarity(term) for term, weight in wanted.items() if term in self
-        }
-        totals: Counter[int] = Counter()
-        for term, weight in weights.items():
-            for number in self._holders[term]:
-                totals[number] += weight  # type: ignore[assignment]
-        candidates = nlargest(_CANDIDATES, sorted(totals), key=totals.__getitem__)
+    def evidence(self, terms: Sequence[str], around: Sequence[str] = ()) -> list[Passage]:
+        """For a statement's terms, and those of its sentence. They are in the source's order.
+
+        Each next passage is the best for what the others leave unsaid.
+        """
+        wanted = dict.fromkeys(around, _OF_SENTENCE) | dict.fromkeys(terms, 1.0)
+        weights = {term: w * self._rarity(term) for term, w in wanted.items() if term in self}
+        candidates, missing = self._candidates(weights), set(terms)
         chosen: list[int] = []
-        room = MOST_TOKENS
         while len(chosen) < _MOST_PASSAGES:
-            fitting = [n for n in candidates if n not in chosen and self.passages[n].size <= room]
-            if not fitting:
+            room = MOST_TOKENS - sum(self.passages[number].size for number in chosen)
+            useful = [
+                number
+                for number in candidates
+                if number not in chosen
+                and self.passages[number].size <= room
+                and (len(chosen) < _LEAST_PASSAGES or missing & self.passages[number].terms)
+            ]
+            if not useful:
                 break
-            best = max(fitting, key=lambda number: self._worth(number, weights))
+            best = max(useful, key=lambda number: self._worth(number, weights))
             passage = self.passages[best]
+            if not chosen and best and passage.refers_back:
+                chosen += [best - 1] if self.passages[best - 1].size + passage.size <= room else []
             chosen.append(best)
-            room -= passage.size
+            missing -= passage.terms
             weights = {t: w * _ONCE_FOUND if t in passage.terms else w for t, w in weights.items()}
-            if (
-                len(chosen) == 1
-                and best
-                and passage.refers_back
-                and self.passages[best - 1].size <= room
-            ):
-                chosen.append(best - 1)
-                room -= self.passages[best - 1].size
         return [self.passages[number] for number in sorted(chosen or [0])]
 
     def quote(self, passages: Sequence[Passage]) -> str:
         return " ".join(" ".join(self.text[slice(*p.span)] for p in passages).split())
+
+    def _candidates(self, weights: Mapping[str, float]) -> list[int]:
+        totals: dict[int, float] = defaultdict(float)
+        for term, weight in weights.items():
+            for number in self._holders[term]:
+                totals[number] += weight
+        return nlargest(_CANDIDATES, sorted(totals), key=totals.__getitem__)
 
     def _rarity(self, term: str) -> float:
         return math.log(1 + len(self.passages) / len(self._holders[term]))

@@ -15,10 +15,10 @@ Logits = Callable[[Sequence[tuple[str, str]]], Sequence[Sequence[float]]]
 """The NLI model: for each premise and hypothesis, entailment, neither and contradiction."""
 Signals = Mapping[str, float]
 
-_OF_SENTENCE = 0.3
-"""The weight of a sentence's other words, in looking for a claim's evidence."""
 _LONGEST_HYPOTHESIS = 80
 _SUREST = 6.0
+_FAILED = -3.0
+"""These two are log-odds."""
 
 
 class Finding(NamedTuple):
@@ -51,41 +51,55 @@ def examine(document: Document, source: Source, logits: Logits) -> list[Examined
 def _sentence(
     parts: list[str], claims: list[Claim], source: Source, logits: Logits
 ) -> tuple[list[Finding], list[tuple[Claim, Finding]]]:
-    around = dict.fromkeys(terms_of(parts[0]) if len(parts) == 1 else (), _OF_SENTENCE)
-    evidence = {
-        text: source.evidence(around | dict.fromkeys(terms_of(text), 1.0))
-        for text in dict.fromkeys([*parts, *(claim.statement for claim in claims)])
+    """Each answer is tested alone first. Where one fails, so does any statement that names it."""
+    around = terms_of(parts[0]) if len(parts) == 1 else []
+    texts = dict.fromkeys([*parts, *(claim.statement for claim in claims)])
+    evidence = {text: source.evidence(terms_of(text), around) for text in texts}
+    verdicts: dict[tuple[str, str], float] = {}
+
+    def judged(tests: Iterable[tuple[str, str]]) -> list[float]:
+        """A test is the text whose evidence is the premise, and a hypothesis."""
+        pairs = [(source.quote(evidence[text]), hypothesis) for text, hypothesis in tests]
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in verdicts]
+        verdicts.update(zip(new, map(_log_odds, logits(new)), strict=True))
+        return [verdicts[pair] for pair in pairs]
+
+    alone = dict(zip(claims, judged((c.statement, c.minimal) for c in claims), strict=True))
+    weakest = {
+        claim: min(alone[other] for other in own if other == claim or _names(claim, other))
+        for own in (list(own) for _, own in groupby(claims, lambda claim: claim.predicate))
+        for claim in own
     }
-    tests = dict.fromkeys(
-        [*((text, text) for text in evidence), *((c.statement, c.minimal) for c in claims)]
-    )
-    found = logits([(source.quote(evidence[text]), hypothesis) for text, hypothesis in tests])
-    verdicts = dict(zip(tests, map(_log_odds, found), strict=True))
+    is_excused = {claim: weakest[claim] < min(0, alone[claim]) for claim in claims}
+    undecided = (claim for claim in claims if weakest[claim] > _FAILED and not is_excused[claim])
+    still_open = [*parts, *(claim.statement for claim in undecided)]
+    whole = dict(zip(still_open, judged((text, text) for text in still_open), strict=True))
 
-    def finding(text: str, part: str, **more: float) -> Finding:
-        """`part` is what is new in the statement."""
-        passages = evidence[text]
-        signals = {
-            "entailment": verdicts[text, text],
-            "words_in_one_passage": max(_share(terms_of(text), p.terms) for p in passages),
-            "pairs_in_evidence": _pairs_found(terms_of(part), passages, source),
-            "unknown_name": float(not all(term in source for term in _names_in(part))),
-            "length": math.log1p(len(terms_of(part))),
-        }
-        return Finding(passages, signals | more, signals["entailment"])
-
-    alone = {claim: verdicts[claim.statement, claim.minimal] for claim in claims}
+    def sentence(text: str) -> Finding:
+        signals = _overlap(text, text, evidence[text], source) | {"entailment": whole[text]}
+        return Finding(evidence[text], signals, whole[text])
 
     def fact(claim: Claim) -> tuple[Claim, Finding]:
         """It is not blamed for another participant that fails by itself, and does not name it."""
-        found = finding(claim.statement, claim.words, minimal_entailment=alone[claim])
-        others = (alone[other] for other in by_predicate[claim.predicate] if _names(claim, other))
-        if min(others, default=0) < min(0, alone[claim]):
-            return claim._replace(statement=claim.minimal), found._replace(entailment=alone[claim])
-        return claim, found
+        passages = evidence[claim.statement]
+        entailment = whole.get(claim.statement, weakest[claim])
+        signals = _overlap(claim.statement, claim.words, passages, source)
+        signals |= {"entailment": entailment, "minimal_entailment": alone[claim]}
+        if is_excused[claim]:
+            return claim._replace(statement=claim.minimal), Finding(passages, signals, alone[claim])
+        return claim, Finding(passages, signals, entailment)
 
-    by_predicate = {span: list(own) for span, own in groupby(claims, lambda claim: claim.predicate)}
-    return [finding(text, text) for text in parts], list(map(fact, claims))
+    return list(map(sentence, parts)), list(map(fact, claims))
+
+
+def _overlap(text: str, part: str, passages: list[Passage], source: Source) -> dict[str, float]:
+    """`part` is what the text is there to test."""
+    return {
+        "words_in_one_passage": max(_share(terms_of(text), p.terms) for p in passages),
+        "pairs_in_evidence": _pairs_found(terms_of(part), passages, source),
+        "unknown_name": float(not all(term in source for term in _names_in(part))),
+        "length": math.log1p(len(terms_of(part))),
+    }
 
 
 def _names(claim: Claim, other: Claim) -> bool:

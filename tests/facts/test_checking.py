@@ -114,14 +114,14 @@ def test_a_claim_uses_a_name_from_an_earlier_sentence(labelled):
 def test_evidence_is_found_far_into_a_source_with_what_its_pronoun_names():
     filler = "The mill stands by a river. " * 3000
     source = Source(f"{filler}Ada Byrne spoke. She closed the mill in 1998. {filler}")
-    found = source.evidence(dict.fromkeys(terms_of("The closure of the mill came in 1998."), 1))
+    found = source.evidence(terms_of("The closure of the mill came in 1998."))
     assert "Ada Byrne spoke. She closed the mill in 1998." in source.quote(found)
 
 
 @given(st.lists(st.sampled_from(["mill", "Sold", "3", ".", "\n\n", "the " * 70, "é"])), st.text())
 def test_evidence_is_short_and_never_missing(words, statement):
     source = Source(" ".join(["It", *words]))
-    found = source.evidence(dict.fromkeys(terms_of(f"mill {statement}"), 1))
+    found = source.evidence(terms_of(f"mill {statement}"))
     assert 0 < sum(passage.size for passage in found) <= MOST_TOKENS
     assert found == sorted(found)
 

@@ -31,8 +31,8 @@ def _encode(bert: Any, pieces: Tensor, mask: Tensor) -> Tensor:
     states = rows.pack(bert.embeddings(input_ids=pieces))
     for layer in bert.encoder.layer:
         own = layer.attention.self
-        inputs = outputs(own, _QKV, states)
-        mixed = rows.attend(*inputs, bias=None, dropout_p=own.dropout.p * own.training)
+        queries, keys, values = outputs(own, _QKV, states)
+        mixed = rows.attend(queries, keys, values, bias=None, dropout_p=own.dropout.p * own.training)
         states = layer.attention.output(mixed, states)
         states = layer.output(layer.intermediate(states), states)
     return rows.unpack(states)

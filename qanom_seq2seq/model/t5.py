@@ -68,7 +68,8 @@ class T5(nn.Module):
         for block in self.encoder:
             first, feed_forward = block.layer
             own, inputs = first.SelfAttention, self._norm(first.layer_norm, states)
-            mixed = rows.attend(*outputs(own, _QKV, inputs), bias=bias, scale=1.0)
+            queries, keys, values = outputs(own, _QKV, inputs)
+            mixed = rows.attend(queries, keys, values, bias=bias, scale=1.0)
             states = states + self.dropout(own.o(mixed))
             states = states + self._feed_forward(feed_forward, states)
         return rows.unpack(self._norm(self.encoder_norm, states))

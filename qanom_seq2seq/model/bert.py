@@ -32,7 +32,9 @@ def _encode(bert: Any, pieces: Tensor, mask: Tensor) -> Tensor:
     for layer in bert.encoder.layer:
         own = layer.attention.self
         queries, keys, values = outputs(own, _QKV, states)
-        mixed = rows.attend(queries, keys, values, bias=None, dropout_p=own.dropout.p * own.training)
+        mixed = rows.attend(
+            queries, keys, values, bias=None, dropout_p=own.dropout.p * own.training
+        )
         states = layer.attention.output(mixed, states)
         states = layer.output(layer.intermediate(states), states)
     return rows.unpack(states)

@@ -28,7 +28,7 @@ DevScores = dict[str, float]
 
 FEWEST_PREDICATES = 100
 """A smaller dev set would choose by chance, so the model keeps the settings that it has."""
-CONTEXT_PRECISION = 0.8
+CONTEXT_PRECISION = 0.75
 _BATCH_SIZE = 128
 _THRESHOLDS = [step / 100 for step in range(20, 71, 2)]
 

@@ -19,6 +19,8 @@ class PartRecipe:
     learning_rate: float
     batch_size: int = 16
     dropout: float = 0.0
+    init_share: float = 0.0
+    """Of the weights that training began with, in the average that it ends with."""
 
     def __post_init__(self) -> None:
         least = {"layers": 1, "rank": 0, "epochs": 1, "dense_epochs": 0, "batch_size": 1}
@@ -27,8 +29,9 @@ class PartRecipe:
                 raise InputError(f"{name} must be at least {bound}, not {value}")
         if not self.learning_rate > 0:
             raise InputError(f"learning_rate must be above 0, not {self.learning_rate}")
-        if not 0 <= self.dropout < 1:
-            raise InputError(f"dropout must be from 0 to below 1, not {self.dropout}")
+        for name in ("dropout", "init_share"):
+            if not 0 <= getattr(self, name) < 1:
+                raise InputError(f"{name} must be from 0 to below 1, not {getattr(self, name)}")
 
     def adjusted(self, given: Mapping[str, Any], is_continued: bool) -> "PartRecipe":
         """With a user's settings. Trained adapters and full weights default to a gentler rate."""

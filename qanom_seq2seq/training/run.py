@@ -127,6 +127,8 @@ def train_part(run: Run, part: str) -> tuple[Any, DevScores]:
     task = task_kind(model, [_teacher(folder, part) for folder in run.teachers])
     data = _with_taught_predicates(run) if part == "generator" and run.teachers else run.data
 
+    trained = [weight for weight in model.parameters() if weight.requires_grad]
+    first = [weight.detach().clone() for weight in trained if recipe.init_share]
     main, dense = task.stages(data)
     if not main:
         raise InputError(f"the training data holds nothing for the {part} to learn from")
@@ -156,6 +158,8 @@ def train_part(run: Run, part: str) -> tuple[Any, DevScores]:
 
     if not accelerator.is_main_process:
         return model.config, {}
+    for weight, before in zip(trained, first, strict=False):
+        weight.data.lerp_(before.to(weight.device), recipe.init_share)
     path = weights_file(run.folder, part)
     with writing(path):
         save_trained(model, path, torch.float16 if model.config.rank else torch.float32)

@@ -173,3 +173,16 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path, capsys, name):
     assert main(["train", str(tmp_path)]) == 1
     assert "not empty" in capsys.readouterr().err
     assert (tmp_path / name).read_text() == "mine"
+
+
+def test_a_share_of_the_first_weights_is_averaged_back_in(tiny_bases, annotated, tmp_path):
+    def trained(name, *options):
+        arguments = ["--train", annotated, "--only", "generator", "--max-steps", "2", *options]
+        assert main(["train", str(tmp_path / name), *arguments]) == 0
+        return load_file(tmp_path / name / "generator.safetensors")["answer.0.bias"].float()
+
+    first = trained("first", *tiny_bases)
+    options = ["--init", str(tmp_path / "first"), "--generator-learning-rate", "0.05"]
+    last, mixed = trained("last", *options), trained("mix", *options, "--generator-init-share=0.25")
+    assert torch.dist(first, last) > 0.1
+    torch.testing.assert_close(mixed, 0.25 * first + 0.75 * last, atol=1e-3, rtol=0)

@@ -25,6 +25,7 @@ _SCHEDULE = {
     "learning_rate": (float, "the peak learning rate"),
     "batch_size": (int, "examples a step, over all processes"),
     "dropout": (float, "the dropout rate"),
+    "init_share": (float, "the share of --init's weights to average back in at the end"),
 }
 
 
@@ -102,6 +103,8 @@ def _recipe(args: argparse.Namespace) -> Recipe:
         given = {name: value for name, value in options.items() if value is not None}
         if args.init and (fixed := given.keys() & _ARCHITECTURE.keys()):
             raise InputError(f"--init fixes the architecture, so leave out --{part}-{min(fixed)}")
+        if given.get("init_share") and not args.init:
+            raise InputError(f"--{part}-init-share needs --init")
         settings = getattr(recipe, part).adjusted(given, is_continued=bool(args.init))
         recipe = replace(recipe, **{part: settings})
     return replace(

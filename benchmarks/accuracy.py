@@ -15,26 +15,31 @@ from typing import Any
 import numpy as np
 
 from qanom_seq2seq.corpora.download import data_file
+from qanom_seq2seq.corpora.plain import load_plain
 from qanom_seq2seq.corpora.qasrl import load_gold_standard, load_qanom
+from qanom_seq2seq.corpora.tne import load_tne
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.conllu import read_conllu
 from qanom_seq2seq.model.config import RESULTS_FILE, VARIANTS
 from qanom_seq2seq.parser.parser import Parser
-from qanom_seq2seq.parser.request import Options
+from qanom_seq2seq.parser.request import Options, Request
 from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.scoring import Scores, bootstrap, compare, score
+from qanom_seq2seq.scoring.links import link_outcomes
+from qanom_seq2seq.scoring.meaning import against_complete, against_trees, rates
 from qanom_seq2seq.training.calibration import answer_outcomes, with_pos
 from qanom_seq2seq.training.data import document_id, held_out_documents
+from qanom_seq2seq.training.span_labels import CONTEXT
 
 TRAINED_ON = (
     "QANom's train split and four fifths of its dev documents (Klein et al., 2020); the same "
     "documents of the QA-SRL Gold Standard's dev split (Roit et al., 2020); the Wikipedia and "
     "Wikinews sentences of QA-SRL Bank 2.1's dev and test splits (FitzGerald et al., 2018) that "
-    "are in neither of those corpora's dev or test splits; and, for the detector, the parts of "
-    "speech of the English Web Treebank's dev split. People labelled all of these. The detector "
-    "was also distilled from other detectors, on model-labelled prose as well."
+    "are in neither of those corpora's dev or test splits; PropBank's roles and Universal "
+    "Dependencies' trees for the English Web Treebank's train split; and 400 documents of TNE "
+    "(Elazar et al., 2022). People labelled all of these. Besides, four fifths of the package's "
+    "own model-labelled corpus. The detector was also distilled from other detectors, on model-labelled prose as well."
 )
-DISTILLED = " So was the generator, from the default one."
 ARGUMENTS = ("ua", "la", "role")
 BINS = 10
 
@@ -138,11 +143,26 @@ def against_peer(parser: Parser, results: Results) -> None:
     }
 
 
-def noun_share(parser: Parser, results: Results) -> None:
+def treebank(parser: Parser, results: Results) -> None:
     trees = list(read_conllu(data_file("up-ewt/en_ewt-up-test.conllu")))
-    found = parser.detect([Sentence(tree.tokens) for tree in trees])
-    tags = [t.words[p.index].upos for t, s in zip(trees, found, strict=True) for p in s.predicates]
-    results.stored["treebank_tags"] = {tag: tags.count(tag) for tag in sorted(set(tags))}
+    found = parser.detect([Sentence(tree.tokens) for tree in trees], Options(verbs=True))
+    results.stored["treebank"] = rates(against_trees(found, trees))
+
+
+def plain(parser: Parser, results: Results) -> None:
+    gold = [sentence for passage in load_plain("dev") for sentence in passage]
+    found = parser.detect([Sentence(s.tokens) for s in gold], Options(verbs=True, copula=True))
+    results.stored["plain"] = rates(against_complete(parser.generate(found), gold))
+
+
+def context(parser: Parser, results: Results) -> None:
+    gold = load_tne("dev")
+    parsed = parser.parse((Request(document) for document, _ in gold), Options(context=CONTEXT))
+    outcomes = link_outcomes([document.sentences for document in parsed], gold, CONTEXT)
+    results.stored["context"] = {
+        "linked": (sum(is_linked for _, is_linked in outcomes.answers), len(outcomes.answers)),
+        "found": (sum(map(bool, outcomes.complements)), len(outcomes.complements)),
+    }
 
 
 def calibration(outcomes: Sequence[tuple[float, bool]]) -> list[dict[str, float]]:
@@ -160,10 +180,8 @@ def main() -> None:
     arguments.add_argument("variant", choices=VARIANTS)
     variant = arguments.parse_args().variant
     parser, results = Parser.load(variant=variant), Results()
-    if variant == "fast":
-        results.stored["trained_on"] += DISTILLED
     results.stored["model_digest"] = parser.digest
-    for step in (nouns, given_candidates, verbs, against_peer, noun_share):
+    for step in (nouns, given_candidates, verbs, against_peer, treebank, plain, context):
         step(parser, results)
     rounded = json.loads(json.dumps(results.stored), parse_float=lambda x: round(float(x), 5))
     (parser.folder / RESULTS_FILE).write_text(json.dumps(rounded, indent=1) + "\n")

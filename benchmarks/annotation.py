@@ -13,7 +13,7 @@ from qanom_seq2seq.scheme import Predicate, Sentence, parse_question
 from qanom_seq2seq.text.inflection import verb_forms
 from qanom_seq2seq.web.annotation.actions import Actions
 from qanom_seq2seq.web.annotation.items import Plan, add_items
-from qanom_seq2seq.web.annotation.labels import Draft, TypedQA
+from qanom_seq2seq.web.annotation.labels import DraftLabel, TypedQA
 from qanom_seq2seq.web.annotation.project import Project
 from qanom_seq2seq.web.annotation.suggestions import offer
 
@@ -35,7 +35,7 @@ def time_project(path, size):
     sentences = [Sentence((*words, str(n)), (Predicate(3, "approve"),)) for n in range(size)]
     add_items(Project(path, create=True), sentences, Plan(annotators=2))
     ada = Actions(Project(path), "ada")
-    draft = Draft("approve", True, [TypedQA("Who approved something?", [(0, 2)])])
+    draft = DraftLabel("approve", True, [TypedQA("Who approved something?", [(0, 2)])])
     opening = milliseconds(lambda _: Actions(Project(path), "ada").open("generate"))
     saving = milliseconds(lambda number: ada.save("generate", number, 0, draft))
     paging = milliseconds(lambda turn: ada.open("generate", turn))

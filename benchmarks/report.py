@@ -16,6 +16,31 @@ from qanom_seq2seq.model.config import RESULTS_FILE, VARIANTS, shipped
 PAGE = Path(__file__).parents[1] / "docs/results.md"
 ARGUMENTS = {"ua_f1": "UA", "la_f1": "LA", "role_f1": "Role"}
 DETECTION = ("detection_precision", "detection_recall", "detection_f1", "detection_accuracy")
+SHARES = {
+    "treebank": {
+        "negations_kept": 'Verbs with "not" or "never" that are negated',
+        "others_negated": "Other verbs that are negated",
+        "particles_kept": "Particles that are in `verb_form`",
+        "common_nouns": "Nominal predicates that are common nouns",
+    },
+    "plain": {
+        "events_found": "Events that are found",
+        "spurious_events": "Found events that are none",
+        "verb": "The right verb, with its particle",
+        "polarity": "The right polarity",
+        "negations_kept": "... of negated predicates",
+        "modality": "The right modality",
+        "modals_kept": "... of those that are not actual",
+        "answers_found": "Answers that are found",
+        "spurious_answers": "Given answers that are spurious",
+        "roles": "Found answers with the right role",
+        "wholly_right": "Events that are right in all of these",
+    },
+    "context": {
+        "linked": "Earlier answers that overlap a linked mention",
+        "found": "*Of* and *by* complements that are found",
+    },
+}
 
 Results = dict[str, dict[str, Any]]
 
@@ -70,15 +95,14 @@ def peer(results: Results) -> str:
     return table(["Model", *ARGUMENTS.values()], rows)
 
 
-def treebank(results: Results) -> str:
-    rows = []
-    for variant, result in results.items():
-        tags, total = result["treebank_tags"], sum(result["treebank_tags"].values())
-        shares = [tags.get(tag, 0) / total for tag in ("NOUN", "PROPN", "VERB")]
-        rows.append(
-            [variant, str(total), *(f"{share:.1%}" for share in [*shares, 1 - sum(shares)])]
-        )
-    return table(["Model", "Predicates", "Common nouns", "Proper nouns", "Verbs", "Other"], rows)
+def shares(results: Results, corpus: str) -> str:
+    """A row for each measure, and a column for each variant."""
+    own = {name: result[corpus] for name, result in results.items()}
+    rows = [
+        [text, *(f"{r[key][0] / r[key][1]:.1%} of {r[key][1]:,}" for r in own.values())]
+        for key, text in SHARES[corpus].items()
+    ]
+    return table(["", *own], rows)
 
 
 def calibration(results: Results) -> str:
@@ -101,7 +125,8 @@ def with_tables(page: str, results: Results) -> str:
     tables = {
         "nouns": arguments(results, "QANom test"),
         "verbs": arguments(results, "Gold Standard test"),
-        **{make.__name__: make(results) for make in (detection, peer, treebank, calibration)},
+        **{make.__name__: make(results) for make in (detection, peer, calibration)},
+        **{corpus: shares(results, corpus) for corpus in SHARES},
     }
     return re.sub(
         r"(<!-- table: (\w+) -->).*?(<!-- end -->)",

@@ -15,9 +15,9 @@ _MOST_PIECES = 512
 """Of a target. Left to itself, `generate` stops after 20."""
 
 
-def export_t5(folder: str | Path, model: str | Path | None = None) -> None:
-    """Write the generator of a model folder or Hub id, by default of the seq2seq variant."""
-    source = hub.locate(model, None if model else "seq2seq")
+def export_t5(folder: str | Path, model: str | Path) -> None:
+    """Write the generator of a model folder or Hub id."""
+    source = hub.locate(model)
     config = ParserConfig.read(source).generator
     if config.kind != "seq2seq":
         raise InputError(f"{model} has the pointing generator; only seq2seq is a stock T5")

@@ -39,8 +39,7 @@ pipe("The city's destruction by Rome shocked Greece.")
 {results}
 ## Limits
 
-English only. Answers come from the predicate's own sentence. A noun is found only if the package's
-lexicon relates it to a verb.
+English only. A noun is found only if the package's lexicon relates it to a verb, or you give it.
 """
 
 

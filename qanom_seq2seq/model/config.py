@@ -149,8 +149,6 @@ class ParserConfig:
 
 
 def weights_file(folder: Path, part: str) -> Path:
-    if (folder, part) == (PRETRAINED / "seq2seq", "detector"):
-        folder = shipped()  # The two variants have one detector.
     return folder / f"{part}.safetensors"
 
 

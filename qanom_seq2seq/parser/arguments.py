@@ -41,7 +41,7 @@ def _check(kind: str, options: Options) -> None:
     if kind == "seq2seq" and options.context:
         raise InputError("context needs the pointing generator; seq2seq reads only one sentence")
     if kind != "seq2seq" and options.beams > 1:
-        raise InputError('beams needs the seq2seq generator, as in variant="seq2seq"')
+        raise InputError("beams needs a model with the seq2seq generator")
 
 
 def verbal_queries(sentences: Iterable[Sentence]) -> list[Query]:

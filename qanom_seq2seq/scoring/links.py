@@ -18,7 +18,7 @@ class LinkOutcomes(NamedTuple):
         found = [score is not None and score >= threshold for score in self.complements]
         return {
             "context_precision": sum(kept) / max(1, len(kept)),
-            "context_recall": sum(found) / max(1, len(found)),
+            "context_recall": int(sum(found)) / max(1, len(found)),
         }
 
 

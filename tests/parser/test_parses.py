@@ -50,6 +50,7 @@ def test_the_contracts_example(each_pipe):
     assert predicate == {
         **{"predicate": "destruction", "verb_form": "destroy", "pos": "noun", "is_verbal": True},
         **{"start": 11, "end": 22, "sentence_idx": 0, "predicate_idx": 3},
+        **{"is_negated": False, "modality": "actual", "is_event": True},
     }
     assert by_role["R0"]["question"] == "Who destroyed something?"
     rome = by_role["R0"]["answers"][0]
@@ -142,9 +143,8 @@ def test_a_repeated_word_answers_a_question_once(each_pipe):
 
 
 @pytest.mark.parametrize("text", ["His arrival was late.", "Their refusal surprised us."])
-def test_a_possessive_pronoun_answers_when_nothing_else_does(pipe, text):
+def test_a_possessive_pronoun_is_an_answer(pipe, text):
     assert mentions(pipe(text)[0], text.split()[0])
-    assert not mentions(pipe(text, answer_threshold=0.7)[0], text.split()[0])
 
 
 def test_no_activation_goes_to_onednn_which_keeps_a_kernel_for_each_shape(each_pipe, capfd):

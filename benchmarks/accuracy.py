@@ -38,7 +38,8 @@ TRAINED_ON = (
     "are in neither of those corpora's dev or test splits; PropBank's roles and Universal "
     "Dependencies' trees for the English Web Treebank's train split; and 400 documents of TNE "
     "(Elazar et al., 2022). People labelled all of these. Besides, four fifths of the package's "
-    "own model-labelled corpus. The detector was also distilled from other detectors, on model-labelled prose as well."
+    "own model-labelled corpus. The detector "
+    "was also distilled from other detectors, on model-labelled prose as well."
 )
 ARGUMENTS = ("ua", "la", "role")
 BINS = 10

@@ -85,8 +85,6 @@ def fit(
     """
     accelerator = start_accelerator()
     module.to(accelerator.device)
-    if accelerator.mixed_precision == "bf16":
-        _round_frozen_layers(module)
     trained = {key: value for key, value in module.named_parameters() if value.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), weight_decay=schedule.weight_decay, fused=True)
     plan = _plan([length(example) for example in examples], schedule)
@@ -151,9 +149,9 @@ def fit(
     accelerator.unwrap_model(parallel, keep_fp32_wrapper=False).eval()
 
 
-def _round_frozen_layers(module: nn.Module) -> None:
-    """Autocast would round their weights again at every step."""
-    for layer in module.modules():
+def round_frozen_layers(module: nn.Module) -> None:
+    """Autocast would round their weights again at every step. They then run only under it."""
+    for layer in module.modules() if start_accelerator().mixed_precision == "bf16" else ():
         if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
             layer.bfloat16()
 

@@ -42,7 +42,7 @@ from qanom_seq2seq.training.calibration import (
 from qanom_seq2seq.training.data import Data
 from qanom_seq2seq.training.detection import DetectionTask
 from qanom_seq2seq.training.generation import GenerationTask
-from qanom_seq2seq.training.loop import Schedule, fit, start_accelerator
+from qanom_seq2seq.training.loop import Schedule, fit, round_frozen_layers, start_accelerator
 from qanom_seq2seq.training.recipe import PartRecipe, Recipe
 from qanom_seq2seq.training.saving import writing
 from qanom_seq2seq.training.sequences import WritingTask
@@ -130,6 +130,7 @@ def train_part(run: Run, part: str) -> tuple[Any, DevScores]:
     trained = [weight for weight in model.parameters() if weight.requires_grad]
     first = [weight.detach().clone() for weight in trained if recipe.init_share]
     main, dense = task.stages(data)
+    round_frozen_layers(task)
     if not main:
         raise InputError(f"the training data holds nothing for the {part} to learn from")
     for stage, examples, epochs, rate in (

@@ -9,6 +9,7 @@ from qanom_seq2seq.cli.main import main
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.linear import linearize, read_target
 from qanom_seq2seq.model.config import digest, shipped
+from qanom_seq2seq.parser.arguments import generate
 from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.scoring import score
@@ -35,7 +36,7 @@ def trained(options, tmp_path_factory):
 @pytest.mark.parametrize("beams", [1, 3])
 def test_full_training_learns_its_data(trained, annotated, beams):
     seen = own_data([annotated], [], [], []).train
-    assert score(trained.generate(seen, Options(beams=beams)), seen).la.f1 > 0.6
+    assert score(generate(trained.generator, seen, Options(beams=beams)), seen).la.f1 > 0.6
 
 
 def test_the_export_is_the_same_network(trained, tmp_path):
@@ -84,7 +85,7 @@ def test_a_teacher_adds_to_the_gold_answers(trained, fast_pipe):
 def test_options_of_the_other_generator_are_refused(trained, fast_pipe, tmp_path, capsys):
     with pytest.raises(InputError, match="context needs the pointing generator"):
         list(trained.parse(["The sale."], Options(context=1)))
-    with pytest.raises(InputError, match="beams needs the seq2seq generator"):
+    with pytest.raises(InputError, match="beams needs a model with the seq2seq generator"):
         fast_pipe("The sale.", beams=2)
     assert main(["export", str(tmp_path), "--model", str(shipped("fast"))]) == 1
     assert "has the pointing generator" in capsys.readouterr().err

@@ -182,12 +182,13 @@ def test_a_trainee_sees_only_their_own_graded_labels_which_are_then_final(make_p
     assert label(ada, WHO, turn=1)["is_refused"]
 
 
-def test_people_working_at_once_label_each_item_exactly_twice(make_project, label):
+def test_people_working_at_once_label_each_item_exactly_twice(make_project):
     project = make_project(sentences=8, annotators=2)
 
     def work(person):
-        while item(person):
-            label(person)
+        while task := person.open("generate")["task"]:
+            draft = {"verb": task["draft"]["verb"], "is_verbal": False, "qas": []}
+            person.save("generate", task["item"], task["version"], draft)
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(work, team(project, "ada ben cy di")))

@@ -63,7 +63,7 @@ def test_the_task_registers_when_transformers_comes_first(fast_pipe, run_offline
     script = """
 from transformers import pipeline
 import qanom_seq2seq
-print(pipeline("qanom", variant="fast"))
+print(pipeline("qanom", variant="fast").model.name_or_path)
 """
     assert "fast" in run_offline("-c", script).stdout
 

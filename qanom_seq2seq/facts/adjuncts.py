@@ -39,7 +39,15 @@ def adjunct_phrase(mention: Mention) -> str:
     )
     if (mention.is_modifier or is_trait) and mention.words[0] not in _LINKS:
         return _from_modifier(mention)
-    if _has_link(mention) or mention.is_pronoun:
+    is_adverbial = (
+        len(mention.words) == 1 and mention.words[0].endswith("ly") and mention.written.islower()
+    )
+    if (
+        _has_link(mention)
+        or is_adverbial
+        or mention.is_pronoun
+        or mention.words[0] in ("who", "which")
+    ):
         return mention.text
     return f"{_link_in_text(mention) or _link_for(mention)} {mention.text}".strip()
 
@@ -81,7 +89,7 @@ def _link_for(mention: Mention) -> str:
         return "when"
     if wh == "when" and (_DAYS.intersection(words) or _is_date(words)):
         return "on"
-    if is_beside_verb and not (mention.precedes and wh in ("where", "when")):
+    if is_beside_verb and not (mention.precedes and wh in ("where", "when", "how long")):
         return ""
     return "" if wh == "how much" and not {"%", "percent", "cent"} & set(words) else _USUAL_LINK[wh]
 

@@ -15,7 +15,23 @@ from qanom_seq2seq.text.word_classes import is_name, is_plural
 
 _QUOTES = frozenset({'"', "“", "”", "``", "''", "‘", "’", "'"})
 _PRONOUNS = PRONOUNS | closed.RELATIVES | {"himself", "herself", "itself", "themselves"}
-_LINKING = frozenset({"to", "of", "for", "with", "at", "from", "into", "on", "in", "as", "upon"})
+_LINKING = frozenset(
+    {
+        "to",
+        "of",
+        "for",
+        "with",
+        "at",
+        "from",
+        "into",
+        "on",
+        "in",
+        "as",
+        "upon",
+        "through",
+        "against",
+    }
+)
 _LOOSE_ENDS = frozenset(",;:.!?-–—") | {"--"}
 
 
@@ -127,6 +143,8 @@ def mentions_of(document: Document, number: int, predicate: Predicate) -> list[M
         slot = _slot(question, predicate, gap)
         if slot == SUBJECT and span.end - span.start > 1 and plain(tokens[span.start]) == "by":
             span = Span(span.start + 1, span.end)
+        if predicate.verb_form == COPULA and not answer.sentences_back:
+            span = _after_negation(tokens, span, predicate.index)
         start, end = document.characters(number, replace(answer, span=span))
         if written := " ".join(document.text[start:end].split()):
             found.append(Mention(question, answer, slot, tokens, span, written, predicate))
@@ -173,9 +191,19 @@ def _trimmed(tokens: Sequence[str], span: Span) -> Span:
         start += 1
     while end - start > 1 and tokens[end - 1] in _LOOSE_ENDS:
         end -= 1
+    if tokens[end : end + 1] == ("'",) and tokens[start : end - 1].count("'") == 1:
+        return Span(start, end + 1)
     last = plain(tokens[end - 1])
     is_possessive = last == "'s" or (last == "'" and not _QUOTES & set(tokens[start : end - 1]))
     return Span(start, end - (is_possessive and end - start > 1))
+
+
+def _after_negation(tokens: Sequence[str], span: Span, copula: int) -> Span:
+    """In "was not on set", the negation is the verb's."""
+    for at in range(max(span.start, copula + 1), min(span.end - 1, copula + 3)):
+        if plain(tokens[at]) in ("not", "n't", "never") and plain(tokens[at + 1]) != "only":
+            return Span(at + 1, span.end)
+    return span
 
 
 def _with_two_objects(mentions: list[Mention]) -> list[Mention]:

@@ -50,7 +50,7 @@ def preposition_for(mention: Mention) -> str:
         is_that_clause = opening not in closed.COMPLEMENTIZERS - {"that"} and _is_statement(mention)
         return "" if is_that_clause else mention.slot.words
     is_after_verb = mention.predicate.pos == "verb" and mention.is_local and not mention.precedes
-    if is_after_verb and before not in (*words, *mention.predicate.verb_form.split()):
+    if is_after_verb and before not in ("of", *words, *mention.predicate.verb_form.split()):
         words[-1] = before
     return " ".join(words)
 
@@ -81,24 +81,26 @@ def _joint(first: Mention, second: Mention, is_subject: bool) -> str:
     gap = between(first, second)
     if gap == []:
         return " {}"
+    if gap is None or not first.is_local:
+        return " and {}"
     if gap == ["'s"]:
         return "'s {}"
-    if (
-        gap
-        and len(gap) == 1
-        and gap[0] in closed.PREPOSITIONS - {"with", "between"}
-        and first.is_local
-    ):
+    if len(gap) == 1 and gap[0] in closed.PREPOSITIONS - {"with", "between"}:
         return f" {gap[0]} {{}}"
-    if gap and ("or" in gap[-3:] or ("nor" in gap[-3:] and not is_subject)):
+    if "or" in gap[-3:] or ("nor" in gap[-3:] and not is_subject):
         return " or {}"
-    is_listed = (
-        not (gap and first.is_local)
-        or _LISTING.intersection(gap[-4:])
-        or is_clausal(second)
-        or second.is_quoted
-    )
-    return " and {}" if is_listed else " ({})"
+    if gap[-1] in ("including", "like", "especially") or gap[-2:] == ["such", "as"]:
+        return f" ({'such as' if gap[-1] == 'as' else gap[-1]} {{}})"
+    if not any(map(str.isalnum, gap)) and is_clausal(first) and is_clausal(second):
+        return ", {}"
+    is_listed = _LISTING.intersection(gap[-4:]) or is_clausal(second) or second.is_quoted
+    return " and {}" if is_listed or (gap == [","] and _is_next_item(first, second)) else " ({})"
+
+
+def _is_next_item(first: Mention, second: Mention) -> bool:
+    """An apposition would have a name or a determiner."""
+    is_bare = second.words[0] not in closed.DETERMINERS and f"{first.text} {second.text}".islower()
+    return is_bare or second.after in ("and", "or")
 
 
 def _phrase(mention: Mention, is_subject: bool) -> str:

@@ -7,7 +7,7 @@ from qanom_seq2seq.facts.frame import Frame
 from qanom_seq2seq.facts.function_words import CONJUNCTIONS, PREPOSITIONS
 from qanom_seq2seq.facts.mentions import Mention
 from qanom_seq2seq.facts.participants import is_clausal
-from qanom_seq2seq.facts.slots import OBJECT, SECOND, SUBJECT, WHERE, Slot, placeholders
+from qanom_seq2seq.facts.slots import OBJECT, SECOND, SUBJECT, WHERE, Slot, placeholders, shape_of
 from qanom_seq2seq.scheme.question import COPULA
 from qanom_seq2seq.text.tables import plain
 from qanom_seq2seq.text.word_classes import is_adverb
@@ -33,7 +33,7 @@ def unknown_slots(frame: Frame, chosen: Sequence[Mention]) -> list[Slot]:
         questions = [mention.question for mention in complements]
     else:
         questions = [frame.question if len(chosen) == len(frame.mentions) else chosen[0].question]
-    slots = [slot for question in questions for slot in placeholders(question)]
+    slots = [slot for question in questions for slot in shape_of(question).places.values()]
     if not complements and set(slots) <= {frame.first, SUBJECT} and frame.filling(OBJECT):
         slots.append(OBJECT)
     taken = {frame.first, SUBJECT, *(mention.slot for mention in chosen)}
@@ -87,4 +87,5 @@ def _may_follow(slot: Slot, frame: Frame, chosen: Sequence[Mention]) -> bool:
 def _is_measure(mention: Mention) -> bool:
     """It stands where an object would: "took a week"."""
     is_bare = mention.words[0] not in PREPOSITIONS and not is_adverb(mention.words[-1])
-    return mention.slot.words in ("how much", "how long") and is_bare and not mention.precedes
+    kinds = ("how much", "how long") if mention.predicate.pos == "verb" else ("how much",)
+    return mention.slot.words in kinds and is_bare and not mention.precedes

@@ -10,7 +10,8 @@ from qanom_seq2seq.facts.frame import Frame
 from qanom_seq2seq.facts.mentions import Mention, between
 from qanom_seq2seq.facts.number import is_participle
 from qanom_seq2seq.facts.participants import is_clausal, noun_phrase, with_preposition
-from qanom_seq2seq.facts.slots import OBJECT, SECOND, SUBJECT, Slot
+from qanom_seq2seq.facts.slots import OBJECT, SECOND, SUBJECT, WHERE, Slot
+from qanom_seq2seq.scheme.question import COPULA
 from qanom_seq2seq.text.word_classes import is_adverb
 
 _AFTER_VERB_ONLY = frozenset({"early", "daily", "weekly", "monthly", "yearly", "poorly", "badly"})
@@ -44,7 +45,9 @@ def phrases(frame: Frame, mentions: Sequence[Mention]) -> Iterator[Phrase]:
     said = [mention for mention in mentions if not _is_in_group(frame, mention)]
     for earlier, mention in zip([None, *said], said, strict=False):
         text = _joined(earlier, mention)
-        yield Phrase(_adjunct_zone(frame, mention, text), mention.place, text)
+        if (zone := _adjunct_zone(frame, mention, text)) == Zone.BEFORE_VERB:
+            text = " ".join(word for word in text.split() if word not in frame.group.helpers)
+        yield Phrase(zone, mention.place, text)
 
 
 def unknown_phrase(slot: Slot, word: str) -> Phrase:
@@ -85,19 +88,31 @@ def _is_in_group(frame: Frame, mention: Mention) -> bool:
 def _joined(earlier: Mention | None, mention: Mention) -> str:
     """With the conjunction or the comma that the text has before it."""
     text = adjunct_phrase(mention)
+    if _is_side_action(mention, text):
+        return f", {text}"
     if not _follows(mention) or text.startswith("and "):
         return text
     gap = (between(earlier, mention) if earlier and _follows(earlier) else None) or []
     if joint := next(filter(closed.CONJUNCTIONS.__contains__, gap[:2]), None):
         return f"{joint} {text}"
-    has_comma = gap == [","] or (mention.before == "," and is_participle(mention.words[0]))
+    is_aside = is_participle(mention.words[0]) or mention.words[0] in closed.RELATIVES
+    has_comma = gap == [","] or (mention.before == "," and is_aside)
     return f", {text}" if has_comma else text
+
+
+def _is_side_action(mention: Mention, text: str) -> bool:
+    """A participle's phrase that is moved behind the verb: "..., reading polls"."""
+    first = text.split()[0]
+    is_participial = (
+        first.endswith("ing") and is_participle(first) and first not in closed.PREPOSITIONS
+    )
+    return is_participial and len(mention.words) > 1 and not _follows(mention)
 
 
 def _adjunct_zone(frame: Frame, mention: Mention, text: str) -> Zone:
     if _follows(mention):
         return Zone.AS_IN_TEXT
-    if text.startswith("and "):
+    if text.startswith(("and ", ", ")):
         return Zone.CLAUSE
     if not mention.is_local:
         return Zone.ADJUNCT
@@ -107,7 +122,7 @@ def _adjunct_zone(frame: Frame, mention: Mention, text: str) -> Zone:
         has_object = bool(frame.filling(OBJECT)) and not frame.group.is_passive
         return Zone.BEFORE_VERB if has_object and text not in _AFTER_VERB_ONLY else Zone.COMPLEMENT
     first, *_, last = text.split() * 2
-    is_short_adverb = len(mention.words) <= 3 and is_adverb(last)
+    is_short_adverb = len(mention.words) <= 3 and is_adverb(last) and mention.slot != WHERE
     if is_short_adverb and first not in closed.PREPOSITIONS and mention.span.end >= frame.start:
         return Zone.BEFORE_VERB
     return Zone.BEFORE_SUBJECT if _is_fronted(frame, mention) else Zone.ADJUNCT
@@ -115,6 +130,10 @@ def _adjunct_zone(frame: Frame, mention: Mention, text: str) -> Zone:
 
 def _is_fronted(frame: Frame, mention: Mention) -> bool:
     """It stays before the subject, since at the end it could seem to belong to another verb."""
+    if frame.predicate.verb_form == COPULA and not any(
+        _follows(m) for m in frame.mentions if m.slot != frame.first
+    ):
+        return False  # "In the corner is a girl."
     if mention.is_modifier or mention.is_negative or mention.before in closed.DETERMINERS:
         return False
     return all(

@@ -98,11 +98,13 @@ def _copula(
     tokens: Sequence[str], index: int, words: list[str], start: int
 ) -> tuple[VerbGroup, int] | None:
     """Its negation follows it."""
-    word, *after = (IN_FULL.get(word, word) for word in map(plain, tokens[index : index + 3]))
+    word, *after = (IN_FULL.get(word, word) for word in map(plain, tokens[index : index + 4]))
     if word not in FINITE and word != "'s":
         return None
-    if after == ["no", "longer"] or after[:1] in (["not"], ["never"]):
-        words = [*words, *(after if after[1:] in (["longer"], ["only"]) else after[:1])]
+    if after[1:2] in (["not"], ["never"]) and is_adverb(after[0]):
+        words, after = [*words, after[0]], after[1:]
+    if after[:2] == ["no", "longer"] or after[:1] in (["not"], ["never"]):
+        words = [*words, *after[: 1 + (after[1:2] in (["longer"], ["only"]))]]
     inflection: Inflection = "past" if word in ("was", "were") else "present_singular_3rd"
     return VerbGroup(_kept(words), inflection, False, _number_shown(word)), start
 

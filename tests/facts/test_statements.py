@@ -144,6 +144,38 @@ Its rapid growth in May stopped.
 growth n grow | What grew? Its | How did something grow? rapid | When did something grow? in May
 It grew rapidly in May.
 
+They were almost completely forgotten.
+forgotten v forget | What was forgotten? They | How was something forgotten? almost completely
+They were almost completely forgotten.
+
+Galleries aim to regularly teach pupils.
+teach v teach | Who teaches someone? Galleries | Who does someone teach? pupils | When does someone teach someone? regularly
+Galleries regularly teach pupils.
+
+The star was reportedly not on set.
+was v be not | Who didn't be something? The star | What didn't someone be? reportedly not on set
+The star was reportedly not on set.
+
+On the hill stood a mast, and by it is a hut.
+is v be | What is somewhere? a hut | Where is something? by it
+A hut is by it.
+
+He pardoned several men, including Rich.
+pardoned v pardon | Who pardoned someone? He | Who did someone pardon? several men ; Rich
+He pardoned several men (including Rich).
+
+The effects of frost, drought on crops
+effects n affect | What affects something? frost ; drought | What is affected? crops
+Frost and drought affect crops.
+
+I spent weeks staying up, reading polls.
+reading v read | Who read something? I | What did someone read? polls | How long did someone read something? weeks | How did someone read something? staying up
+I read polls for weeks, staying up.
+
+She was told to disconnect from her mother.
+disconnect v disconnect required | Who should disconnect? She | Who should someone disconnect? her mother
+She should disconnect from her mother.
+
 Our search for the dogs failed.
 search n search | Who searched? Our | What was searched for? the dogs
 We searched for the dogs.

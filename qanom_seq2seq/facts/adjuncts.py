@@ -29,6 +29,7 @@ _NEED_NO_LINK = frozenset(
     """last next this that every each yesterday today tomorrow tonight ago earlier later once twice
     times all here there home abroad somewhere everywhere nowhere""".split()  # noqa: SIM905
 )
+_MEDIA = frozenset({"internet", "web", "radio", "television", "phone", "telephone"})
 _LENGTH = re.compile(r"(.+?)[- ](second|minute|hour|day|week|month|year|decade)(?:-long)?")
 _USUAL_LINK = {"where": "in", "when": "in", "how long": "for", "how": "by", "how much": "by"}
 
@@ -127,6 +128,8 @@ def _from_modifier(mention: Mention) -> str:
         return _without_adverb(wh, text)
     if wh == "why":
         return f"because of {text}"
+    if wh == "where" and text.lower() in _MEDIA:
+        return f"on the {text}"
     article = "the " if wh in ("where", "when") and text.islower() and is_count_noun(last) else ""
     link = _link_for(mention)
     return f"{link} {article if link else ''}{text}".strip()

@@ -17,6 +17,8 @@ from qanom_seq2seq.text.own_forms import own_forms
 from qanom_seq2seq.text.tables import plain
 from qanom_seq2seq.text.valency import in_active_voice
 
+_NO_PASSIVE = frozenset({"have", "lack", "resemble"})
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -136,7 +138,11 @@ def _leading_question(predicate: Predicate, mentions: Sequence[Mention]) -> Ques
     if not mentions:
         return Question("what" if predicate.verb_form == COPULA else "who")
     best = max(mentions, key=lambda m: (m.slot == SUBJECT, m.slot == OBJECT, m.answer.score or 0))
-    if predicate.pos == "noun" and best.slot == SUBJECT and best.question.is_passive:
+    if (
+        predicate.pos == "noun"
+        and best.question.is_passive
+        and (best.slot == SUBJECT or predicate.verb_form in _NO_PASSIVE)
+    ):
         return replace(in_active_voice(best.question), obj="something")
     return best.question
 

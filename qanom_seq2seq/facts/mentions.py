@@ -14,7 +14,7 @@ from qanom_seq2seq.text.tables import plain
 from qanom_seq2seq.text.word_classes import is_name, is_plural
 
 _QUOTES = frozenset({'"', "“", "”", "``", "''", "‘", "’", "'"})
-_PRONOUNS = PRONOUNS | closed.RELATIVES | {"himself", "herself", "itself", "themselves"}
+_PRONOUNS = PRONOUNS | closed.RELATIVES | {"what", "himself", "herself", "itself", "themselves"}
 _LINKING = frozenset(
     {
         "to",
@@ -129,7 +129,7 @@ class Mention:
         is_alone = len(self.tokens) == 1 and not self.is_modifier
         if is_alone and self.question.wh == "who" and not is_plural(first):
             return False
-        following = "".join(self.tokens[1:2])
+        following = "".join(self.tokens[2:3] if self.words[1:2] == ["of"] else self.tokens[1:2])
         return not is_name(first) and (not following.istitle() or plain(first) in ("last", "next"))
 
 
@@ -148,7 +148,11 @@ def mentions_of(document: Document, number: int, predicate: Predicate) -> list[M
         start, end = document.characters(number, replace(answer, span=span))
         if written := " ".join(document.text[start:end].split()):
             found.append(Mention(question, answer, slot, tokens, span, written, predicate))
-    return _with_two_objects(sorted(found, key=lambda mention: mention.place))
+    found.sort(key=lambda mention: mention.place)
+    for at, mention in enumerate(found[1:]):
+        if mention.question == found[at].question and are_listed(found[at], mention):
+            found[at + 1] = replace(mention, slot=found[at].slot)
+    return _with_two_objects(found)
 
 
 def name_for(mention: Mention, mentions: Sequence[Mention]) -> Mention:

@@ -98,7 +98,8 @@ def _end_of_head(words: Sequence[str]) -> int:
         is_new_phrase = before not in closed.DETERMINERS and (
             word in closed.ARTICLES or word in _NOMINATIVES
         )
-        if word in _ENDS_HEAD or is_new_phrase:
+        is_qualified = is_plural(before) and word.endswith("ed") and is_participle(word)
+        if word in _ENDS_HEAD or is_new_phrase or is_qualified:
             return at
     return len(words)
 

@@ -7,7 +7,7 @@ from qanom_seq2seq.facts import function_words as closed
 from qanom_seq2seq.facts.adjuncts import with_indefinite_article
 from qanom_seq2seq.facts.mentions import Mention, between
 from qanom_seq2seq.facts.number import Number, is_clause, is_count, is_participle, number_of
-from qanom_seq2seq.scheme.question import COPULA
+from qanom_seq2seq.scheme.question import COPULA, NOUN_WH
 from qanom_seq2seq.text.word_classes import is_adjective, is_adverb, is_count_noun
 
 _LISTS = (" and {}", " or {}")
@@ -93,6 +93,8 @@ def _joint(first: Mention, second: Mention, is_subject: bool) -> str:
         return f" ({'such as' if gap[-1] == 'as' else gap[-1]} {{}})"
     if not any(map(str.isalnum, gap)) and is_clausal(first) and is_clausal(second):
         return ", {}"
+    if first.before in closed.PREPOSITIONS and gap[-1] == first.before:
+        return " and {}"
     is_listed = _LISTING.intersection(gap[-4:]) or is_clausal(second) or second.is_quoted
     return " and {}" if is_listed or (gap == [","] and _is_next_item(first, second)) else " ({})"
 
@@ -110,7 +112,7 @@ def _phrase(mention: Mention, is_subject: bool) -> str:
         if word in closed.AS_SUBJECT:
             word = closed.AS_SUBJECT[word]
             return word if is_subject else closed.AS_OBJECT.get(word, word)
-        return stand_in if word in closed.RELATIVES - {"that"} else word
+        return stand_in if word in closed.RELATIVES - {"that"} | {"what"} else word
     if _is_adjectival(mention):
         return f"{stand_in} {mention.text}"
     return _with_determiner(mention)
@@ -125,33 +127,32 @@ def _is_adjectival(mention: Mention) -> bool:
 
 def _with_determiner(mention: Mention) -> str:
     """The chimney of "the damaged chimney" and the tax of "a tax cut" need one of their own."""
-    text, predicate = mention.text, mention.predicate
+    text = mention.text
     if mention.words[0] in closed.FUNCTION_WORDS or not text[0].islower() or not mention.is_local:
         return text
-    if mention.is_modifier or (
-        mention.after in ("'s", "'") and mention.before in closed.DETERMINERS
-    ):
+    is_owner = mention.after in ("'s", "'") and mention.before in closed.DETERMINERS
+    if mention.is_modifier or is_owner:
         return f"the {text}" if is_count_noun(mention.tokens[-1]) else text
-    if (
-        predicate.pos != "verb"
-        or predicate.verb_form == COPULA
-        or mention.precedes
-        or not _modifies(mention.word_at(predicate.index))
-    ):
-        return text
-    if not all(
-        map(_modifies, map(mention.word_at, range(predicate.index + 1, mention.span.start)))
-    ):
-        return text
-    at = predicate.index - 1
-    while _modifies(mention.word_at(at)):
-        at -= 1
-    determiner = mention.word_at(at)
+    determiner = _before_participle(mention)
     if determiner in ("a", "an"):
         return with_indefinite_article(text)
     if determiner in closed.POSSESSIVES | {"the", "this", "these", "those", "each", "every"}:
         return f"{determiner} {text}"
     return f"the {text}" if determiner in ("'s", "'") else text
+
+
+def _before_participle(mention: Mention) -> str:
+    """The word before the phrase in which the predicate modifies this answer, if it does."""
+    predicate, word_at = mention.predicate, mention.word_at
+    if predicate.pos != "verb" or predicate.verb_form == COPULA or mention.precedes:
+        return ""
+    if not all(_modifies(word_at(at)) for at in range(predicate.index, mention.span.start)):
+        return ""
+    at = predicate.index - 1
+    while _modifies(word_at(at)) or (word_at(at) == "and" and is_adverb(word_at(at - 1))):
+        at -= 1
+    others = (answer.span for question, answer in predicate.arguments() if question.wh in NOUN_WH)
+    return "" if any(span.start <= at < span.end for span in others) else word_at(at)
 
 
 def _modifies(word: str) -> bool:

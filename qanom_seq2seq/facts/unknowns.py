@@ -78,7 +78,8 @@ def _may_follow(slot: Slot, frame: Frame, chosen: Sequence[Mention]) -> bool:
         return (slot.words.split()[0], False) in after
     if slot == SECOND:
         return False
-    if not frame.is_finite:  # "the fence to mend" has its object before it.
+    before = map(plain, frame.tokens[max(0, frame.start - 4) : max(0, frame.start - 1)])
+    if not frame.is_finite or "what" in before:  # "the fence to mend", "what they found"
         return True
     word, is_answered = next((one for one in after if one[0] != "not"), (".", False))
     return not (is_answered or word in {*PREPOSITIONS, *CONJUNCTIONS, *".,;!?"})

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from qanom_seq2seq.facts import function_words as closed
 from qanom_seq2seq.facts.adjuncts import adjunct_phrase
 from qanom_seq2seq.facts.frame import Frame
-from qanom_seq2seq.facts.mentions import Mention, between
+from qanom_seq2seq.facts.mentions import Mention, are_listed, between
 from qanom_seq2seq.facts.number import is_participle
 from qanom_seq2seq.facts.participants import is_clausal, noun_phrase, with_preposition
 from qanom_seq2seq.facts.slots import OBJECT, SECOND, SUBJECT, WHERE, Slot
@@ -47,6 +47,11 @@ def phrases(frame: Frame, mentions: Sequence[Mention]) -> Iterator[Phrase]:
         text = _joined(earlier, mention)
         if (zone := _adjunct_zone(frame, mention, text)) == Zone.BEFORE_VERB:
             text = " ".join(word for word in text.split() if word not in frame.group.helpers)
+            text += (
+                " and"
+                if any(are_listed(mention, other) for other in said if other.place > mention.place)
+                else ""
+            )
         yield Phrase(zone, mention.place, text)
 
 
@@ -122,8 +127,9 @@ def _adjunct_zone(frame: Frame, mention: Mention, text: str) -> Zone:
         has_object = bool(frame.filling(OBJECT)) and not frame.group.is_passive
         return Zone.BEFORE_VERB if has_object and text not in _AFTER_VERB_ONLY else Zone.COMPLEMENT
     first, *_, last = text.split() * 2
+    start = frame.start - (2 if mention.after == "and" else 0)  # "commonly and widely used"
     is_short_adverb = len(mention.words) <= 3 and is_adverb(last) and mention.slot != WHERE
-    if is_short_adverb and first not in closed.PREPOSITIONS and mention.span.end >= frame.start:
+    if is_short_adverb and first not in closed.PREPOSITIONS and mention.span.end >= start:
         return Zone.BEFORE_VERB
     return Zone.BEFORE_SUBJECT if _is_fronted(frame, mention) else Zone.ADJUNCT
 

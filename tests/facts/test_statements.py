@@ -176,6 +176,30 @@ She was told to disconnect from her mother.
 disconnect v disconnect required | Who should disconnect? She | Who should someone disconnect? her mother
 She should disconnect from her mother.
 
+Ada is alarmed by what they found.
+found v find | Who found something? they
+They found something.
+
+The rule applies to films, but also to books and, above all, to news.
+applies v apply | What applies to something? The rule | What does something apply to? films ; books ; news
+The rule applies to films, books and news.
+
+She proved to the club and the town that it works.
+proved v prove | Who proved something? She | Who did someone prove? the club ; the town | What did someone prove? that it works
+She proved to the club and the town that it works.
+
+A lack of data hurts.
+lack n lack | What is lacked? data
+Something lacks data.
+
+The training lasted varying lengths of time.
+lasted v last | What lasted something? The training | What did something last? varying lengths of time
+The training lasted varying lengths of time.
+
+It is a commonly and widely used bulb.
+used v use | How is something used? commonly ; widely | What is used? bulb
+A bulb is commonly and widely used.
+
 Our search for the dogs failed.
 search n search | Who searched? Our | What was searched for? the dogs
 We searched for the dogs.
@@ -298,7 +322,7 @@ def test_without_traits_the_sentence_decides_the_negation(labelled):
             "plural",
             "the Democrats|the options available|NGOs|a number of cases|women living here",
         ),
-        ("plural", "the Baxters|thirty"),
+        ("plural", "the Baxters|thirty|56 % of children aged 5 to 14"),
         ("singular", "the key to the doors|the news|one of the mills|Texas|Quayside Foods|a bus"),
         ("singular", "most of the water|the analysis|selling the mills|the United States"),
     ],

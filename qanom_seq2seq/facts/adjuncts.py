@@ -20,7 +20,18 @@ _LINKS = (
     closed.PREPOSITIONS
     | closed.SUBORDINATORS
     | closed.CONDITIONS
-    | {"due", "thanks", "owing", "given", "according", "albeit", "depending", "based", "regardless"}
+    | {
+        "due",
+        "prior",
+        "thanks",
+        "owing",
+        "given",
+        "according",
+        "albeit",
+        "depending",
+        "based",
+        "regardless",
+    }
 )
 _DOUBLE_LINKS = ("because of", "due to", "thanks to", "owing to", "so that", "out of", "prior to")
 _MONTHS = frozenset(month.lower() for month in calendar.month_name[1:])
@@ -38,7 +49,9 @@ def adjunct_phrase(mention: Mention) -> str:
     is_trait = (
         mention.predicate.pos == "noun" and mention.slot.words == "how" and len(mention.words) == 1
     )
-    if (mention.is_modifier or is_trait) and mention.words[0] not in _LINKS:
+    if (mention.is_modifier or is_trait) and (
+        len(mention.words) == 1 or mention.words[0] not in _LINKS
+    ):
         return _from_modifier(mention)
     is_adverbial = (
         len(mention.words) == 1 and mention.words[0].endswith("ly") and mention.written.islower()
@@ -81,7 +94,12 @@ def _link_for(mention: Mention) -> str:
         if is_participle(words[0]) and words[0].endswith("ing") and not is_clause(mention.tokens):
             return ""
         return "because" if is_clause(mention.tokens) else "because of"
-    is_beside_verb = mention.predicate.pos == "verb" and mention.is_local and mention.before != "of"
+    is_beside_verb = (
+        mention.predicate.pos == "verb"
+        and mention.is_local
+        and mention.before != "of"
+        and not mention.is_modifier
+    )
     if _NEED_NO_LINK.intersection(words) or is_adverb(words[-1]) or words[0].endswith("ing"):
         return ""
     if question.prep and not question.obj2 and mention.before == question.prep.split()[-1]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from qanom_seq2seq.facts import function_words as closed
-from qanom_seq2seq.facts.mentions import Mention, mentions_of, name_for
+from qanom_seq2seq.facts.filling import mentions_of
+from qanom_seq2seq.facts.mentions import Mention, name_for
 from qanom_seq2seq.facts.number import Number
 from qanom_seq2seq.facts.participants import number_of_all
 from qanom_seq2seq.facts.slots import OBJECT, SUBJECT, Slot, shape_of

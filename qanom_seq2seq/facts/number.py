@@ -79,7 +79,7 @@ def _is_finite(words: Sequence[str], at: int) -> bool:
     if word == forms["past"]:
         return after != "by"
     return word == forms["present_singular_3rd"] and (
-        after in closed.DETERMINERS or "n" not in classes(stem)
+        after in closed.DETERMINERS or before == "it" or "n" not in classes(stem)
     )
 
 

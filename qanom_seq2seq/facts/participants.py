@@ -95,6 +95,8 @@ def _joint(first: Mention, second: Mention, is_subject: bool) -> str:
         return ", {}"
     if first.before in closed.PREPOSITIONS and gap[-1] == first.before:
         return " and {}"
+    if second.words[0] == "that" and not (is_clausal(first) or _LISTING.intersection(gap)):
+        return " {}"
     is_listed = _LISTING.intersection(gap[-4:]) or is_clausal(second) or second.is_quoted
     return " and {}" if is_listed or (gap == [","] and _is_next_item(first, second)) else " ({})"
 
@@ -107,6 +109,8 @@ def _is_next_item(first: Mention, second: Mention) -> bool:
 
 def _phrase(mention: Mention, is_subject: bool) -> str:
     stand_in = "someone" if mention.question.wh == "who" else "something"
+    if mention.words in (["anybody"], ["anyone"], ["anything"]) and is_subject:
+        return stand_in
     if mention.is_pronoun:
         word = mention.words[0]
         if word in closed.AS_SUBJECT:

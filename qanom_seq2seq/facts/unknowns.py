@@ -14,10 +14,14 @@ from qanom_seq2seq.text.word_classes import is_adverb
 
 _NEED_A_PLACE = frozenset({"put", "place", "lay", "locate", "base", "go", "live", "head"})
 _NEAR = 10
+_OBJECT_BEFORE = frozenset({"what", '"', "”"})
+"""As in "what they found", and after a quotation."""
 
 
 def stand_in(frame: Frame, slot: Slot) -> str:
     """A slot's own question knows best whether it holds a person."""
+    if _is_stranded(frame, slot):
+        return ""
     if slot == SUBJECT and frame.modality == "required" and not frame.filling(slot):
         return "someone"  # A command.
     nearest = sorted(frame.mentions, key=lambda mention: mention.slot != slot)
@@ -78,11 +82,24 @@ def _may_follow(slot: Slot, frame: Frame, chosen: Sequence[Mention]) -> bool:
         return (slot.words.split()[0], False) in after
     if slot == SECOND:
         return False
-    before = map(plain, frame.tokens[max(0, frame.start - 4) : max(0, frame.start - 1)])
-    if not frame.is_finite or "what" in before:  # "the fence to mend", "what they found"
+    before = map(plain, frame.tokens[max(0, frame.start - 4) : frame.start])
+    if not frame.is_finite or _OBJECT_BEFORE.intersection(before):  # "the fence to mend"
         return True
     word, is_answered = next((one for one in after if one[0] != "not"), (".", False))
     return not (is_answered or word in {*PREPOSITIONS, *CONJUNCTIONS, *".,;!?"})
+
+
+def _is_stranded(frame: Frame, slot: Slot) -> bool:
+    """The object of the preposition is the subject: "They are referred to by name"."""
+    index = frame.predicate.index
+    link, after = [*map(plain, frame.tokens[index + 1 : index + 3]), ".", "."][:2]
+    is_passive = frame.predicate.pos == "verb" and frame.group.is_passive
+    return (
+        is_passive
+        and slot != frame.first
+        and slot == Slot("prep", link)
+        and after in {*PREPOSITIONS, *".,;"}
+    )
 
 
 def _is_measure(mention: Mention) -> bool:

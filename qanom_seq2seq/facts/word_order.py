@@ -122,14 +122,19 @@ def _adjunct_zone(frame: Frame, mention: Mention, text: str) -> Zone:
     if not mention.is_local:
         return Zone.ADJUNCT
     if frame.predicate.pos == "noun":
-        if " " in text or not (text.endswith("ly") and is_adverb(text)):
+        if " " in text or not is_adverb(text):
             return Zone.ADJUNCT
         has_object = bool(frame.filling(OBJECT)) and not frame.group.is_passive
-        return Zone.BEFORE_VERB if has_object and text not in _AFTER_VERB_ONLY else Zone.COMPLEMENT
+        return (
+            Zone.BEFORE_VERB
+            if has_object and text.endswith("ly") and text not in _AFTER_VERB_ONLY
+            else Zone.COMPLEMENT
+        )
     first, *_, last = text.split() * 2
-    start = frame.start - (2 if mention.after == "and" else 0)  # "commonly and widely used"
+    gap = map(mention.word_at, range(mention.span.end, frame.start))
+    is_near = all(word == "and" or is_adverb(word) for word in gap)
     is_short_adverb = len(mention.words) <= 3 and is_adverb(last) and mention.slot != WHERE
-    if is_short_adverb and first not in closed.PREPOSITIONS and mention.span.end >= start:
+    if is_short_adverb and first not in closed.PREPOSITIONS and is_near:
         return Zone.BEFORE_VERB
     return Zone.BEFORE_SUBJECT if _is_fronted(frame, mention) else Zone.ADJUNCT
 

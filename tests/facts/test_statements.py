@@ -200,6 +200,30 @@ It is a commonly and widely used bulb.
 used v use | How is something used? commonly ; widely | What is used? bulb
 A bulb is commonly and widely used.
 
+The mayor later personally acted to help them.
+acted v act | Who acted? The mayor | When did someone act? later | How did someone act? personally | Why did someone act? to help them
+The mayor later personally acted to help them.
+
+Kings are often referred to by name.
+referred v refer | Who is referred to something? Kings | How is someone referred to something? by name
+Kings are referred to by name.
+
+There are no cakes left.
+left v leave | What is left? cakes
+No cakes are left.
+
+Anybody who had been hired could stay.
+hired v hire | Who was hired? Anybody
+Someone had been hired.
+
+They learned a lesson from it that walls fall.
+learned v learn | Who learned something? They | What did someone learn? a lesson ; that walls fall
+They learned a lesson that walls fall.
+
+It is a hand-curated list.
+hand-curated v curate | How was something curated? hand | What was curated? list
+A list was curated by hand.
+
 Our search for the dogs failed.
 search n search | Who searched? Our | What was searched for? the dogs
 We searched for the dogs.

@@ -41,6 +41,7 @@ _NEED_NO_LINK = frozenset(
     times all here there home abroad somewhere everywhere nowhere""".split()  # noqa: SIM905
 )
 _MEDIA = frozenset({"internet", "web", "radio", "television", "phone", "telephone"})
+_AT = frozenset({"night", "noon", "midnight", "dawn", "dusk"})
 _LENGTH = re.compile(r"(.+?)[- ](second|minute|hour|day|week|month|year|decade)(?:-long)?")
 _USUAL_LINK = {"where": "in", "when": "in", "how long": "for", "how": "by", "how much": "by"}
 
@@ -108,6 +109,8 @@ def _link_for(mention: Mention) -> str:
         return "when"
     if wh == "when" and (_DAYS.intersection(words) or _is_date(words)):
         return "on"
+    if wh == "when" and (words[0] in _AT or re.fullmatch(r"\d{4}", " ".join(words))):
+        return "at" if words[0] in _AT else "in"
     if is_beside_verb and not (mention.precedes and wh in ("where", "when", "how long")):
         return ""
     return "" if wh == "how much" and not {"%", "percent", "cent"} & set(words) else _USUAL_LINK[wh]
@@ -123,7 +126,8 @@ def _is_verb_phrase(mention: Mention) -> bool:
         return first in closed.FINITE_HELPERS
     if first == forms["past"] != stem:
         return first != forms["past_participle"] or rest[0] in closed.DETERMINERS
-    return first in (stem, forms["present_singular_3rd"]) and not classes(stem)
+    is_no_noun = not classes(stem) or rest[0] in closed.ARTICLES
+    return first in (stem, forms["present_singular_3rd"]) and is_no_noun
 
 
 def _is_date(words: list[str]) -> bool:
@@ -148,7 +152,11 @@ def _from_modifier(mention: Mention) -> str:
         return f"because of {text}"
     if wh == "where" and text.lower() in _MEDIA:
         return f"on the {text}"
-    article = "the " if wh in ("where", "when") and text.islower() and is_count_noun(last) else ""
+    article = (
+        "the "
+        if wh in ("where", "when") and text.islower() and is_count_noun(last) and text not in _AT
+        else ""
+    )
     link = _link_for(mention)
     return f"{link} {article if link else ''}{text}".strip()
 

@@ -42,16 +42,9 @@ def phrases(frame: Frame, mentions: Sequence[Mention]) -> Iterator[Phrase]:
     if mentions[0].slot.kind != "adjunct":
         yield _complement(frame, mentions)
         return
-    said = [mention for mention in mentions if not _is_in_group(frame, mention)]
-    for earlier, mention in zip([None, *said], said, strict=False):
-        text = _joined(earlier, mention)
+    for mention, text in _listed([m for m in mentions if not _is_in_group(frame, m)]):
         if (zone := _adjunct_zone(frame, mention, text)) == Zone.BEFORE_VERB:
             text = " ".join(word for word in text.split() if word not in frame.group.helpers)
-            text += (
-                " and"
-                if any(are_listed(mention, other) for other in said if other.place > mention.place)
-                else ""
-            )
         yield Phrase(zone, mention.place, text)
 
 
@@ -88,6 +81,19 @@ def _is_in_group(frame: Frame, mention: Mention) -> bool:
     """The verb's group already says "never" or "almost"."""
     group = frame.group
     return set(mention.words) <= {*group.helpers, *(closed.NEGATIVES if group.is_negated else ())}
+
+
+def _listed(mentions: Sequence[Mention]) -> Iterator[tuple[Mention, str]]:
+    """Adjuncts that the text joins with "and" or "or" stay together, after the first one's link."""
+    runs: list[list[Mention]] = []
+    for mention in mentions:
+        if runs and are_listed(runs[-1][-1], mention):
+            runs[-1].append(mention)
+        else:
+            runs.append([mention])
+    for earlier, (first, *rest) in zip([None, *(run[-1] for run in runs)], runs, strict=False):
+        others = (f" {m.before} {adjunct_phrase(m) if m.is_modifier else m.text}" for m in rest)
+        yield first, _joined(earlier, first) + "".join(others)
 
 
 def _joined(earlier: Mention | None, mention: Mention) -> str:
@@ -136,7 +142,9 @@ def _adjunct_zone(frame: Frame, mention: Mention, text: str) -> Zone:
     is_short_adverb = len(mention.words) <= 3 and is_adverb(last) and mention.slot != WHERE
     if is_short_adverb and first not in closed.PREPOSITIONS and is_near:
         return Zone.BEFORE_VERB
-    return Zone.BEFORE_SUBJECT if _is_fronted(frame, mention) else Zone.ADJUNCT
+    if _is_fronted(frame, mention):
+        return Zone.BEFORE_SUBJECT
+    return Zone.BEFORE_VERB if first == last and text.endswith("ly") else Zone.ADJUNCT
 
 
 def _is_fronted(frame: Frame, mention: Mention) -> bool:

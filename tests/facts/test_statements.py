@@ -224,6 +224,18 @@ It is a hand-curated list.
 hand-curated v curate | How was something curated? hand | What was curated? list
 A list was curated by hand.
 
+Churches in Norway and Ukraine used willow.
+used v use | Who used something? Churches | What did someone use? willow | Where did someone use something? in Norway ; Ukraine
+Churches used willow in Norway and Ukraine.
+
+It was made to overload servers and crash a site.
+made v make | What was made? It | Why was something made? to overload servers ; crash a site
+It was made to overload servers and crash a site.
+
+The night attack failed.
+attack n attack | When did someone attack? night
+Someone attacked at night.
+
 Our search for the dogs failed.
 search n search | Who searched? Our | What was searched for? the dogs
 We searched for the dogs.

@@ -28,7 +28,7 @@ def options(tiny_bases, annotated):
 @pytest.fixture(scope="module")
 def trained(options, tmp_path_factory):
     folder = tmp_path_factory.mktemp("seq2seq")
-    full = ["--generator-rank=0", "--generator-learning-rate=0.02", "--generator-epochs=50"]
+    full = ["--generator-rank=0", "--generator-learning-rate=0.015", "--generator-epochs=90"]
     assert main(["train", str(folder), *options, *full]) == 0
     return pipeline("qanom", model=folder, device="cpu").parser
 

@@ -89,7 +89,7 @@ def _link_for(mention: Mention) -> str:
     wh, words, question = mention.slot.words, mention.words, mention.question
     if wh in ("why", "how") and _is_verb_phrase(mention):
         return "and"
-    if wh == "how" and is_clause(mention.tokens):
+    if wh == "how" and is_clause(mention.tokens) and not words[0].endswith("ing"):
         return "as"
     if wh == "why":
         if is_participle(words[0]) and words[0].endswith("ing") and not is_clause(mention.tokens):

@@ -10,6 +10,7 @@ from qanom_seq2seq.facts.number import Number, is_clause, is_count, is_participl
 from qanom_seq2seq.scheme.question import COPULA, NOUN_WH
 from qanom_seq2seq.text.word_classes import is_adjective, is_adverb, is_count_noun
 
+_BEFORE_OF = frozenset({"out", "favour", "favor", "behalf", "front", "place", "instead", "because"})
 _LISTS = (" and {}", " or {}")
 _LISTING = closed.CONJUNCTIONS | {"with", "well", "plus", ";"}
 _PLAIN_PREPOSITIONS = closed.PREPOSITIONS - {"about", "around", "over", "under", "up", "between"}
@@ -50,7 +51,8 @@ def preposition_for(mention: Mention) -> str:
         is_that_clause = opening not in closed.COMPLEMENTIZERS - {"that"} and _is_statement(mention)
         return "" if is_that_clause else mention.slot.words
     is_after_verb = mention.predicate.pos == "verb" and mention.is_local and not mention.precedes
-    if is_after_verb and before not in ("of", *words, *mention.predicate.verb_form.split()):
+    is_whole = mention.word_at(mention.span.start - 2) not in _BEFORE_OF
+    if is_after_verb and is_whole and before not in (*words, *mention.predicate.verb_form.split()):
         words[-1] = before
     return " ".join(words)
 
@@ -104,7 +106,9 @@ def _joint(first: Mention, second: Mention, is_subject: bool) -> str:
 def _is_next_item(first: Mention, second: Mention) -> bool:
     """An apposition would have a name or a determiner."""
     is_bare = second.words[0] not in closed.DETERMINERS and f"{first.text} {second.text}".islower()
-    return is_bare or second.after in ("and", "or")
+    is_described = first.text[0].isupper() and second.words[0] in closed.ARTICLES
+    are_names = first.before == "," and first.text.istitle() and second.text.istitle()
+    return is_bare or are_names or (second.after in ("and", "or") and not is_described)
 
 
 def _phrase(mention: Mention, is_subject: bool) -> str:
@@ -124,9 +128,10 @@ def _phrase(mention: Mention, is_subject: bool) -> str:
 
 def _is_adjectival(mention: Mention) -> bool:
     """As in "hepatic failure", where something hepatic failed."""
-    last = mention.tokens[-1]
+    *first, last = mention.tokens
+    is_trait = is_adjective(last) and not is_count(last) and all(map(str.islower, first))
     is_bare = mention.words[0] not in closed.DETERMINERS and mention.after not in ("'s", "'")
-    return mention.is_modifier and is_bare and is_adjective(last) and not is_count(last)
+    return mention.is_modifier and is_bare and is_trait
 
 
 def _with_determiner(mention: Mention) -> str:

@@ -236,6 +236,18 @@ The night attack failed.
 attack n attack | When did someone attack? night
 Someone attacked at night.
 
+Ada Byrne, a welder and a mother, has resigned.
+resigned v resign | Who has resigned? Ada Byrne ; a welder
+Ada Byrne (a welder) has resigned.
+
+Sweden, Belgium, England win
+win v win | Who wins? Belgium ; England
+Belgium and England win.
+
+King Otto I took care of it.
+care n care | Who cared? King Otto I
+King Otto I cared.
+
 Our search for the dogs failed.
 search n search | Who searched? Our | What was searched for? the dogs
 We searched for the dogs.

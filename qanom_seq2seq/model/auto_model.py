@@ -100,8 +100,9 @@ class QanomModel(PreTrainedModel):
 
     def _build(self, stored: StoredModel, device: torch.device, dtype: Dtype) -> None:
         chosen = choose_dtype(dtype, device)
-        self.detector, detector = ready_part(stored, "detector", device, chosen, self.name_or_path)
+        # The generator's base is the larger file, so it is mapped while less else is in memory.
         self.generator, other = ready_part(stored, "generator", device, chosen, self.name_or_path)
+        self.detector, detector = ready_part(stored, "detector", device, chosen, self.name_or_path)
         self._stored = replace(stored, weights={"detector": detector, "generator": other})
         self._wanted_dtype, self._dtype = dtype, chosen
         self.eval()

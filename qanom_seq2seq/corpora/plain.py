@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from qanom_seq2seq.corpora.splits import check_split
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.scheme import (
     MODALITIES,
@@ -30,8 +31,7 @@ Passage = tuple[Sentence, ...]
 
 def load_plain(split: str) -> list[Passage]:
     """The passages of "train" or "dev". Most have one sentence."""
-    if split not in ("train", "dev"):
-        raise InputError(f"there is no split {split!r}; choose from train, dev")
+    check_split(split, "train", "dev")
     return [
         passage
         for path in sorted(FOLDER.glob("*.txt"))

@@ -10,7 +10,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from qanom_seq2seq.corpora.download import data_file
-from qanom_seq2seq.errors import DownloadError, InputError
+from qanom_seq2seq.corpora.splits import check_split
+from qanom_seq2seq.errors import DownloadError
 from qanom_seq2seq.formats.conllu import Block, Tree, blocks, parse_block
 from qanom_seq2seq.scheme import Span
 
@@ -41,8 +42,7 @@ class PropTree(NamedTuple):
 
 def load_propbank(split: str) -> list[PropTree]:
     """The sentences of "train" or "dev", less the few whose words the two releases count apart."""
-    if split not in _CHECKSUMS:
-        raise InputError(f"there is no split {split!r}; choose from train, dev")
+    check_split(split, *_CHECKSUMS)
     found = []
     for name, roles, trees in _documents(split):
         skeletons, parses = (list(blocks(text.decode().splitlines())) for text in (roles, trees))

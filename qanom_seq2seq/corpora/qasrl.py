@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from qanom_seq2seq.corpora.download import data_file
-from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.corpora.splits import check_split
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.bank import read_bank
 from qanom_seq2seq.formats.qanom_csv import parse_qanom_csv
@@ -60,6 +60,5 @@ def domain(sentence_id: str) -> str:
 
 def _checked(split: str, *splits: str) -> str:
     name = "dev" if split == "validation" else split
-    if name not in splits:
-        raise InputError(f"there is no split {split!r}; choose from {', '.join(splits)}")
+    check_split(name, *splits)
     return name

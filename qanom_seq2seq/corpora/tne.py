@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from qanom_seq2seq.corpora.download import data_file
-from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.corpora.splits import check_split
 from qanom_seq2seq.formats.positions import covering
 from qanom_seq2seq.scheme import Document, Span
 from qanom_seq2seq.text.segment import segment
@@ -42,8 +42,7 @@ class LinkedDocument(NamedTuple):
 
 def load_tne(split: str) -> list[LinkedDocument]:
     """Our "train" and "dev" parts of TNE's dev split, in our own sentences and tokens."""
-    if split not in ("train", "dev"):
-        raise InputError(f"there is no split {split!r}; choose from train, dev")
+    check_split(split, "train", "dev")
     with gzip.open(data_file("tne/dev-v1.1.jsonl.gz")) as lines:
         return [
             _linked(json.loads(line))

@@ -38,7 +38,7 @@ def with_context(
 
 def is_open(predicate: Predicate, tokens: Sequence[str]) -> bool:
     """Whether it is an event that lacks its subject or object, or has an unexplained pronoun."""
-    roles = {_family(qa.question) for qa in predicate.qas}
+    roles = {qa.question.coarse_role for qa in predicate.qas}
     is_whole = {"R0", "R1"} <= roles and not any(_is_unnamed(r, predicate, tokens) for r in roles)
     return predicate.is_verbal and predicate.is_event is not False and not is_whole
 
@@ -52,7 +52,7 @@ def completed(query: Query, found: Sequence[Argument]) -> Predicate:
         opening = answers.openings(texts[-1 - argument[1].sentences_back])
         for question, answer in answers.with_closing_marks([argument], opening):
             question = mended(question, predicate.verb_form)
-            role, words = _family(question), _words(answer, texts)
+            role, words = question.coarse_role, _words(answer, texts)
             if role in filled or words in said or not _is_unnamed(role, predicate, query.tokens):
                 continue
             filled.add(role)
@@ -64,7 +64,7 @@ def completed(query: Query, found: Sequence[Argument]) -> Predicate:
 def _add(qas: list[QA], question: Question, answer: Answer, query: Query) -> None:
     """A name joins its pronoun's question."""
     for number, qa in enumerate(qas):
-        if _family(qa.question) == _family(question):
+        if qa.question.coarse_role == question.coarse_role:
             qas[number] = replace(qa, answers=(*qa.answers, answer))
             return
     qas += answers.as_qas([(question, answer)], query)
@@ -72,13 +72,8 @@ def _add(qas: list[QA], question: Question, answer: Answer, query: Query) -> Non
 
 def _is_unnamed(role: str, predicate: Predicate, tokens: Sequence[str]) -> bool:
     """Whether nothing but pronouns of the third person answers for a role."""
-    own = (answer for question, answer in predicate.arguments() if _family(question) == role)
+    own = (answer for question, answer in predicate.arguments() if question.coarse_role == role)
     return all(_words(answer, [tokens]) in THIRD_PERSON for answer in own)
-
-
-def _family(question: Question) -> str:
-    """The role, less an adjunct's preposition."""
-    return question.role if question.role.startswith("R") else question.wh
 
 
 def _words(answer: Answer, texts: Sequence[Sequence[str]]) -> str:

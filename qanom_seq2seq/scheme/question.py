@@ -86,6 +86,11 @@ class Question:
             return "R1"
         return "R2" + suffix if self.obj2 in ("", "do", "doing") else NO_ROLE
 
+    @property
+    def coarse_role(self) -> str:
+        """The role, less an adjunct's preposition."""
+        return self.role if self.role.startswith("R") else self.wh
+
 
 def implied_inflection(aux: str, verb_prefix: str, is_passive: bool) -> Inflection | None:
     """The inflection that the other slots force, or None without an auxiliary."""

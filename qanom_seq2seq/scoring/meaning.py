@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from qanom_seq2seq.formats.conllu import Tree
-from qanom_seq2seq.scheme import Predicate, Question, Sentence
+from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.scoring.matching import maximum_matching
 
 Outcome = tuple[str, bool]
@@ -50,7 +50,7 @@ def compared(ours: Predicate, gold: Predicate) -> Iterator[Outcome]:
         yield "modals_kept", agreed["modality"]
     yield from (("spurious_answers", number >= len(pairs)) for number in range(len(found)))
     yield from (("answers_found", number < len(pairs)) for number in range(len(wanted)))
-    roles = [_role(found[i][0]) == _role(wanted[j][0]) for i, j in pairs]
+    roles = [found[i][0].coarse_role == wanted[j][0].coarse_role for i, j in pairs]
     yield from (("roles", is_same) for is_same in roles)
     yield "wholly_right", all(agreed.values()) and sum(roles) == len(found) == len(wanted)
 
@@ -81,7 +81,3 @@ def _is_negated(predicate: Predicate) -> bool:
 def _modality(predicate: Predicate) -> str | None:
     asked = {qa.question.modality for qa in predicate.qas} or {"actual"}
     return predicate.modality or (asked.pop() if len(asked) == 1 else None)
-
-
-def _role(question: Question) -> str:
-    return question.role if question.role.startswith("R") else question.wh

@@ -11,7 +11,7 @@ from qanom_seq2seq.training.treebank_traits import predicates
 def test_the_plain_corpus_is_grammatical_and_a_fifth_is_held_out():
     train, dev = (list(chain(*load_plain(split))) for split in ("train", "dev"))
     events = [p for sentence in (*train, *dev) for p in sentence.predicates if p.is_event]
-    assert len(events) > 9000
+    assert len(events) > 13000
     assert all(is_grammatical(qa.question) for p in events for qa in p.qas)
     assert 0.18 < len(dev) / (len(train) + len(dev)) < 0.22
 

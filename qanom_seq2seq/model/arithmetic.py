@@ -10,7 +10,7 @@ from torch import nn
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.model.config import DTYPES
 from qanom_seq2seq.model.lora import AdaptedLinear, plain_linear, swap_layers
-from qanom_seq2seq.model.products import Float32Linear, HalfEmbedding, Int8Linear
+from qanom_seq2seq.model.products import Float32Linear, HalfEmbedding, Int8Linear, processor
 from qanom_seq2seq.model.siblings import join
 
 Device = str | int | torch.device | None
@@ -47,28 +47,23 @@ def choose_dtype(dtype: Dtype, device: torch.device) -> torch.dtype:
     if name not in DTYPES:
         raise InputError(f"dtype must be {', '.join(DTYPES[:-1])} or {DTYPES[-1]}, not {name}")
     if device.type == "cpu":
-        fastest = fastest_dtype(_processor())
+        fastest = fastest_dtype(processor())
     elif device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
         fastest = torch.bfloat16
     else:
         fastest = torch.float32
     if name == "int8" and fastest != torch.int8:
-        raise InputError("int8 needs the device cpu, and an x86 processor with VNNI or AMX")
+        raise InputError("int8 needs the device cpu, and an x86 processor with AVX2")
     return fastest if name == "auto" else getattr(torch, name)
 
 
-def fastest_dtype(processor: Mapping[str, Any]) -> torch.dtype:
+def fastest_dtype(features: Mapping[str, Any]) -> torch.dtype:
     """Without these units the short types are emulated, which is slower than float32."""
-    if any(processor.get(unit) for unit in ("avx512_vnni", "avx_vnni", "amx_int8")):
+    if features.get("avx2"):
         return torch.int8
     # Apple's Accelerate multiplies float32 on a matrix unit, which bfloat16 would not reach.
-    is_apple = processor.get("cpu_name", "").startswith("Apple")
-    return torch.bfloat16 if processor.get("bf16") and not is_apple else torch.float32
-
-
-def _processor() -> Mapping[str, Any]:
-    """Its features count only where torch has oneDNN to use them."""
-    return torch.cpu.get_capabilities() if torch.backends.mkldnn.is_available() else {}
+    is_apple = features.get("cpu_name", "").startswith("Apple")
+    return torch.bfloat16 if features.get("bf16") and not is_apple else torch.float32
 
 
 def for_inference(
@@ -78,7 +73,7 @@ def for_inference(
     siblings: Iterable[tuple[nn.Module, Sequence[str]]] = (),
 ) -> None:
     """Merge a network's adapters, and give its linear layers their kernel, one at a time."""
-    is_amd = device.type == "cpu" and _processor().get("cpu_name", "").startswith("AMD")
+    is_amd = device.type == "cpu" and processor().get("cpu_name", "").startswith("AMD")
 
     def converted(layer: nn.Linear | AdaptedLinear) -> nn.Module:
         linear = plain_linear(layer)

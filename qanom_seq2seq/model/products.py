@@ -1,6 +1,7 @@
 """Layers for inference on a CPU, through the oneDNN kernels that come with torch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +14,17 @@ _LARGEST = 127
 _ZERO = 128
 _ROUNDER = 2.0**23 + _ZERO
 """Added to a float32, it leaves the nearest whole number, plus `_ZERO`, in the lowest byte."""
+
+
+def processor() -> Mapping[str, Any]:
+    """Its features count only where torch has oneDNN to use them."""
+    return torch.cpu.get_capabilities() if torch.backends.mkldnn.is_available() else {}
+
+
+def largest_weight(features: Mapping[str, Any]) -> int:
+    """Without these units, two products are summed in 16 bits, which 8-bit weights overflow."""
+    has_wide_sums = any(features.get(unit) for unit in ("avx512_vnni", "avx_vnni", "amx_int8"))
+    return _LARGEST if has_wide_sums else _LARGEST // 2
 
 
 class Int8Linear(nn.Module):
@@ -29,7 +41,7 @@ class Int8Linear(nn.Module):
         weight = linear.weight.detach()
         self._balance = weight.square().sum(0).pow(0.25).clamp(min=1e-6)
         weight = weight / self._balance
-        self._steps = _steps(weight).flatten()
+        self._steps = _steps(weight, largest_weight(processor())).flatten()
         levels = weight.div_(self._steps[:, None]).round_().to(torch.int8)
         self._packed = torch.ops.onednn.qlinear_prepack(levels, None)
         self._rounder = torch.full_like(self._balance, _ROUNDER)
@@ -64,10 +76,10 @@ def _in_blocks(multiply: Callable[[Tensor], Tensor], inputs: Tensor) -> Tensor:
     return outputs.unflatten(0, inputs.shape[:-1])
 
 
-def _steps(rows: Tensor) -> Tensor:
+def _steps(rows: Tensor, levels: int = _LARGEST) -> Tensor:
     """[rows, 1]: what one level of int8 stands for."""
     largest = torch.maximum(rows.amax(1, keepdim=True), rows.amin(1, keepdim=True).neg_())
-    return largest.div_(_LARGEST).clamp_(min=1e-30)
+    return largest.div_(levels).clamp_(min=1e-30)
 
 
 class Float32Linear(nn.Module):

@@ -149,13 +149,6 @@ def fit(
     accelerator.unwrap_model(parallel, keep_fp32_wrapper=False).eval()
 
 
-def round_frozen_layers(module: nn.Module) -> None:
-    """Autocast would round their weights again at every step. They then run only under it."""
-    for layer in module.modules() if start_accelerator().mixed_precision == "bf16" else ():
-        if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
-            layer.bfloat16()
-
-
 def _plan(lengths: Sequence[int], schedule: Schedule) -> list[tuple[int, list[int]]]:
     """Every step's epoch and examples: shuffled, yet of like lengths within a batch."""
     rng = random.Random(schedule.seed)

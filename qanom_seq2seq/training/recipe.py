@@ -21,9 +21,12 @@ class PartRecipe:
     dropout: float = 0.0
     init_share: float = 0.0
     """Of the weights that training began with, in the average that it ends with."""
+    frozen_layers: int = 0
+    """So many of the encoder's lowest layers stay as they are, and need no gradient."""
 
     def __post_init__(self) -> None:
-        least = {"layers": 1, "rank": 0, "epochs": 1, "dense_epochs": 0, "batch_size": 1}
+        least = dict.fromkeys(("layers", "epochs", "batch_size"), 1)
+        least |= dict.fromkeys(("rank", "dense_epochs", "frozen_layers"), 0)
         for name, bound in least.items():
             if (value := getattr(self, name)) is not None and value < bound:
                 raise InputError(f"{name} must be at least {bound}, not {value}")
@@ -48,14 +51,15 @@ class Recipe:
     """Of each stage."""
     checkpoint_seconds: float = 120
     generator_kind: str = "pointer"
+    new_decoder: bool = False
+    """Whether a model to go on from gives the generator only its encoder."""
 
     def with_generator(self, kind: str) -> "Recipe":
         """The same base model, trained as that kind of generator is."""
-        if kind == self.generator_kind:
-            return self
         usual = RECIPES["seq2seq" if kind == "seq2seq" else "default"].generator
-        generator = replace(usual, base=self.generator.base)
-        return replace(self, generator=generator, generator_kind=kind)
+        own = self.generator
+        generator = own if kind == self.generator_kind else replace(usual, base=own.base)
+        return replace(self, generator=generator, generator_kind=kind, new_decoder=True)
 
 
 RECIPES = {
@@ -69,7 +73,7 @@ RECIPES = {
     ),
     "seq2seq": Recipe(
         PartRecipe("FacebookAI/roberta-base", None, 16, 2, 0, 5e-4),
-        PartRecipe("google/flan-t5-base", None, 16, 2, 2, 1e-3, 64),
+        PartRecipe("google/flan-t5-base", None, 16, 1, 1, 1.2e-3),
         generator_kind="seq2seq",
     ),
     "teacher": Recipe(

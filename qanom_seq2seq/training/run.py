@@ -11,25 +11,17 @@ from typing import Any
 import torch
 
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.model import hub
 from qanom_seq2seq.model.card import write_card
 from qanom_seq2seq.model.config import (
     PARTS,
     RESULTS_FILE,
-    DetectorConfig,
-    GeneratorConfig,
     ParserConfig,
     copy_part,
     digest,
     shipped,
     weights_file,
 )
-from qanom_seq2seq.model.detector import Detector
-from qanom_seq2seq.model.generators import new_generator
 from qanom_seq2seq.model.lora import load_trained, merge_adapters, save_trained
-from qanom_seq2seq.model.parts import trainable_part
-from qanom_seq2seq.model.stored import StoredModel
-from qanom_seq2seq.model.traits import TraitHeads
 from qanom_seq2seq.parser.predicates import detect
 from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Sentence
@@ -41,8 +33,15 @@ from qanom_seq2seq.training.calibration import (
 )
 from qanom_seq2seq.training.data import Data
 from qanom_seq2seq.training.detection import DetectionTask
+from qanom_seq2seq.training.first_models import (
+    encoder_layers,
+    first_detector,
+    first_generator,
+    stored_part,
+)
+from qanom_seq2seq.training.frozen import round_frozen_layers
 from qanom_seq2seq.training.generation import GenerationTask
-from qanom_seq2seq.training.loop import Schedule, fit, round_frozen_layers, start_accelerator
+from qanom_seq2seq.training.loop import Schedule, fit, start_accelerator
 from qanom_seq2seq.training.recipe import PartRecipe, Recipe
 from qanom_seq2seq.training.saving import writing
 from qanom_seq2seq.training.sequences import WritingTask
@@ -59,9 +58,9 @@ def _generation_task(model: Any, teachers: Sequence[Any]) -> Any:
     return (WritingTask if model.config.kind == "seq2seq" else GenerationTask)(model, teachers)
 
 
-_KINDS: dict[str, tuple[Any, Any, Any, Any]] = {
-    "detector": (Detector, DetectionTask, calibrate_detector, DetectorConfig),
-    "generator": (new_generator, _generation_task, calibrate_generator, GeneratorConfig),
+_TASK_AND_CALIBRATION: dict[str, tuple[Any, Any]] = {
+    "detector": (DetectionTask, calibrate_detector),
+    "generator": (_generation_task, calibrate_generator),
 }
 
 
@@ -111,19 +110,13 @@ def train(run: Run, parts: Sequence[str] = PARTS) -> DevScores:
 def train_part(run: Run, part: str) -> tuple[Any, DevScores]:
     """Train the detector or the generator, write its weights, and calibrate them as written."""
     accelerator = start_accelerator()
-    kind, task_kind, calibrate, config_kind = _KINDS[part]
+    task_kind, calibrate = _TASK_AND_CALIBRATION[part]
     recipe: PartRecipe = getattr(run.recipe, part)
     torch.manual_seed(run.recipe.seed)
-    if run.init:
-        model = _load(run.init, part, recipe.dropout)
-        if part == "detector" and run.data.plain and not model.config.has_traits:
-            model.config = replace(model.config, has_traits=True)
-            model.traits = TraitHeads(model.head.in_features)
+    if part == "detector":
+        model = first_detector(run.recipe, run.init, needs_traits=bool(run.data.plain))
     else:
-        config = config_kind(*hub.pin(recipe.base), recipe.layers, recipe.rank)
-        if part == "generator":
-            config = replace(config, kind=run.recipe.generator_kind)
-        model = kind(config, recipe.dropout)
+        model = first_generator(run.recipe, run.init)
     task = task_kind(model, [_teacher(folder, part) for folder in run.teachers])
     data = _with_taught_predicates(run) if part == "generator" and run.teachers else run.data
 
@@ -131,6 +124,8 @@ def train_part(run: Run, part: str) -> tuple[Any, DevScores]:
     first = [weight.detach().clone() for weight in trained if recipe.init_share]
     main, dense = task.stages(data)
     round_frozen_layers(task)
+    if recipe.frozen_layers:
+        encoder_layers(model)[: recipe.frozen_layers].requires_grad_(False)
     if not main:
         raise InputError(f"the training data holds nothing for the {part} to learn from")
     for stage, examples, epochs, rate in (
@@ -159,6 +154,8 @@ def train_part(run: Run, part: str) -> tuple[Any, DevScores]:
 
     if not accelerator.is_main_process:
         return model.config, {}
+    for weight in trained:
+        weight.requires_grad_()  # That marks it as one to save.
     for weight, before in zip(trained, first, strict=False):
         weight.data.lerp_(before.to(weight.device), recipe.init_share)
     path = weights_file(run.folder, part)
@@ -173,13 +170,8 @@ def train_part(run: Run, part: str) -> tuple[Any, DevScores]:
     return model.config, scores
 
 
-def _load(folder: Path, part: str, dropout: float = 0.0) -> Any:
-    stored = StoredModel.read(folder, ParserConfig.read(folder))
-    return trainable_part(stored, part, dropout, str(folder))
-
-
 def _teacher(folder: Path, part: str) -> Any:
-    model = _load(folder, part)
+    model = stored_part(folder, part)
     merge_adapters(model)
     return model.requires_grad_(False).eval().to(start_accelerator().device)
 

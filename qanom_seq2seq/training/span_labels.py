@@ -25,6 +25,14 @@ _MODIFIERS = {
     "ARGM-CAU": ("why*",),
     "ARGM-PRP": ("why*", "R2_*"),
 }
+_LINKS = {
+    "by": ("R0",),
+    "of": ("R0", "R1"),
+    "against": ("R1", "R2_against"),
+    "about": ("R1", "R2_about", "R2_on"),
+    "at": ("where*", "when*", "R2_at"),
+    "in": ("where*", "when*", "R2_in"),
+}
 _NO_ANSWERS = ("V", "C-V", "R-", "ARGM-NEG", "ARGM-MOD", "ARGM-DIS", "ARGM-LVB")
 
 
@@ -155,14 +163,15 @@ def from_links(linked: LinkedDocument) -> Iterator[LabelledPredicate]:
                 if 0 < number - at <= len(context)
             ]
             unknown += earlier
-            if earlier and complement.is_core:
-                answers.append(AnswerLabel(earlier[-1], _roles(complement.prepositions)))
+            if earlier and (roles := _roles(complement.prepositions)):
+                answers.append(AnswerLabel(earlier[-1], roles))
         predicate = Predicate(index, verb)
         yield LabelledPredicate(tokens, predicate, tuple(answers), tuple(unknown), "", context)
 
 
 def _roles(prepositions: Sequence[str]) -> tuple[str, ...]:
-    return ("R0",) if "by" in prepositions else ("R0", "R1")
+    """None for the looser links, which may be arguments or not."""
+    return next((roles for word, roles in _LINKS.items() if word in prepositions), ())
 
 
 def _is_pronoun(mention: NounPhrase, sentences: Sequence[Sentence]) -> bool:

@@ -89,7 +89,9 @@ def from_treebank(annotated: PropTree) -> LabelledWords:
         traits = _traits(predicate, tree.tokens)
         if predicate.pos == "verb":
             traits = traits._replace(is_past=tree.words[predicate.index].xpos in ("VBD", "VBN"))
-        labels[predicate.index] = WordLabel(_tag(predicate), traits)
+        # PropBank has rolesets for many nouns that QANom calls plain, such as "sign" and "right".
+        is_doubtful = predicate.pos == "noun" and is_derived(tree.tokens[predicate.index])
+        labels[predicate.index] = WordLabel(_tag(predicate) | NOUN * is_doubtful, traits)
     return LabelledWords(tree.tokens, tuple(labels))
 
 

@@ -2,7 +2,8 @@
 
     python benchmarks/accuracy.py default|fast
 
-Needs QANOM_DATA_DIR. `report.py` turns the results into the tables and the plot of docs/results.md.
+Needs QANOM_DATA_DIR, and `python -m nltk.downloader treebank`. `report.py` turns the results into
+the tables and the plot of docs/results.md.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from newspaper_trees import load_newspaper
 
 from qanom_seq2seq.corpora.download import data_file
 from qanom_seq2seq.corpora.plain import load_plain
@@ -21,15 +23,16 @@ from qanom_seq2seq.corpora.tne import load_tne
 from qanom_seq2seq.formats.annotations import read_annotations
 from qanom_seq2seq.formats.conllu import read_conllu
 from qanom_seq2seq.model.config import RESULTS_FILE, VARIANTS
+from qanom_seq2seq.parser.context import with_context
 from qanom_seq2seq.parser.parser import Parser
 from qanom_seq2seq.parser.request import Options, Request
 from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.scoring import Scores, bootstrap, compare, score
 from qanom_seq2seq.scoring.links import link_outcomes
-from qanom_seq2seq.scoring.meaning import against_complete, against_trees, rates
+from qanom_seq2seq.scoring.meaning import against_complete, against_trees, earlier_answers, rates
 from qanom_seq2seq.training.calibration import answer_outcomes, with_pos
 from qanom_seq2seq.training.data import document_id, held_out_documents
-from qanom_seq2seq.training.span_labels import CONTEXT
+from qanom_seq2seq.training.span_labels import CONTEXT, context_of
 
 TRAINED_ON = (
     "QANom's train split and four fifths of its dev documents (Klein et al., 2020); the same "
@@ -145,9 +148,10 @@ def against_peer(parser: Parser, results: Results) -> None:
 
 
 def treebank(parser: Parser, results: Results) -> None:
-    trees = list(read_conllu(data_file("up-ewt/en_ewt-up-test.conllu")))
-    found = parser.detect([Sentence(tree.tokens) for tree in trees], Options(verbs=True))
-    results.stored["treebank"] = rates(against_trees(found, trees))
+    web = list(read_conllu(data_file("up-ewt/en_ewt-up-test.conllu")))
+    for name, trees in (("treebank", web), ("newspaper", load_newspaper())):
+        found = parser.detect([Sentence(tree.tokens) for tree in trees], Options(verbs=True))
+        results.stored[name] = rates(against_trees(found, trees))
 
 
 def plain(parser: Parser, results: Results) -> None:
@@ -166,6 +170,18 @@ def context(parser: Parser, results: Results) -> None:
     }
 
 
+def passages(parser: Parser, results: Results) -> None:
+    """The plain corpus's answers from earlier sentences, for its own events."""
+    gold, contexts = [], []
+    for passage in load_plain("dev"):
+        for number, sentence in enumerate(passage[1:], 1):
+            events = tuple(p for p in sentence.predicates if p.is_event)
+            gold.append(replace(sentence, predicates=events))
+            contexts.append(context_of(passage, number))
+    parsed = with_context(parser.generator, parser.generate(gold), contexts, Options())
+    results.stored["passages"] = rates(earlier_answers(parsed, gold))
+
+
 def calibration(outcomes: Sequence[tuple[float, bool]]) -> list[dict[str, float]]:
     """For each tenth of the scale: its answers, their mean score, and the share that match."""
     scores, matched = np.array(outcomes).T
@@ -182,7 +198,8 @@ def main() -> None:
     variant = arguments.parse_args().variant
     parser, results = Parser.load(variant=variant), Results()
     results.stored["model_digest"] = parser.digest
-    for step in (nouns, given_candidates, verbs, against_peer, treebank, plain, context):
+    steps = [nouns, given_candidates, verbs, against_peer, treebank, plain, context, passages]
+    for step in steps:
         step(parser, results)
     rounded = json.loads(json.dumps(results.stored), parse_float=lambda x: round(float(x), 5))
     (parser.folder / RESULTS_FILE).write_text(json.dumps(rounded, indent=1) + "\n")

@@ -16,13 +16,15 @@ from qanom_seq2seq.model.config import RESULTS_FILE, VARIANTS, shipped
 PAGE = Path(__file__).parents[1] / "docs/results.md"
 ARGUMENTS = {"ua_f1": "UA", "la_f1": "LA", "role_f1": "Role"}
 DETECTION = ("detection_precision", "detection_recall", "detection_f1", "detection_accuracy")
+BY_TREES = {
+    "negations_kept": 'Verbs with "not" or "never" that are negated',
+    "others_negated": "Other verbs that are negated",
+    "particles_kept": "Particles that are in `verb_form`",
+    "common_nouns": "Nominal predicates that are common nouns",
+}
 SHARES = {
-    "treebank": {
-        "negations_kept": 'Verbs with "not" or "never" that are negated',
-        "others_negated": "Other verbs that are negated",
-        "particles_kept": "Particles that are in `verb_form`",
-        "common_nouns": "Nominal predicates that are common nouns",
-    },
+    "newspaper": BY_TREES,
+    "treebank": BY_TREES,
     "plain": {
         "events_found": "Events that are found",
         "spurious_events": "Found events that are none",
@@ -35,6 +37,10 @@ SHARES = {
         "spurious_answers": "Given answers that are spurious",
         "roles": "Found answers with the right role",
         "wholly_right": "Events that are right in all of these",
+    },
+    "passages": {
+        "right": "Earlier answers that overlap one of the same role",
+        "found": "The corpus's earlier answers that are found so",
     },
     "context": {
         "linked": "Earlier answers that overlap a linked mention",

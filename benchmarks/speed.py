@@ -23,6 +23,7 @@ import torch
 from speed_systems import Job, Measured, measure, product_rates
 
 from qanom_seq2seq.model.config import VARIANTS
+from qanom_seq2seq.model.products import largest_weight, processor
 from qanom_seq2seq.text.segment import segment
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -143,7 +144,9 @@ def main() -> None:
         results = {name: measure(job._replace(options=o)) for name, o in systems("cuda").items()}
     figures = section(job, results, args.threads)
     print(figures)
-    marked = re.compile(rf"(?<=<!-- {args.device} -->\n).*?(?=\n+<!-- end -->)", re.DOTALL)
+    is_narrow = is_cpu and processor().get("avx2") and largest_weight(processor()) < 127
+    place = "avx2" if is_narrow else args.device
+    marked = re.compile(rf"(?<=<!-- {place} -->\n).*?(?=\n+<!-- end -->)", re.DOTALL)
     page = marked.sub(lambda _: figures, args.page.read_text(encoding="utf-8"))
     args.page.write_text(page, encoding="utf-8")
 

@@ -4,20 +4,37 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from qanom_seq2seq.parser.query import Argument, Query
-from qanom_seq2seq.scheme import QA, Span
+from qanom_seq2seq.scheme import QA, Answer, Question, Span
+from qanom_seq2seq.scheme.grammar import PREPOSITIONS
 from qanom_seq2seq.text.lexicon import modifier_length
 from qanom_seq2seq.text.own_forms import own_forms
 from qanom_seq2seq.text.valency import mended
 
+_SWAPPED = frozenset(PREPOSITIONS) - {"by", "of", "than"}
+"""The first would make an agent of the answer, and the others seldom belong to the verb."""
 _CLOSING = {"(": ")", "[": "]", "-LRB-": "-RRB-", "“": "”", "‘": "’", "``": "''", '"': '"'}
 
 
 def tidy(arguments: Sequence[Argument], query: Query, opening: Mapping[int, int]) -> list[Argument]:
     """Every rule about the answers in a predicate's own sentence, whose `openings` are given."""
     verb = query.predicate.verb_form
-    arguments = [(mended(question, verb), answer) for question, answer in arguments]
+    arguments = [(mended(with_own_preposition(q, a, query), verb), a) for q, a in arguments]
     arguments = with_modifier(with_closing_marks(arguments, opening), query)
     return without_repeats(arguments, query.tokens)
+
+
+def with_own_preposition(question: Question, answer: Answer, query: Query) -> Question:
+    """A verb's question takes the preposition that the text has: "left without" is not "left with".
+
+    A noun's may rightly differ, as a conviction is for what someone is convicted of.
+    """
+    predicate = query.predicate
+    between = [word.lower() for word in query.tokens[predicate.index + 1 : answer.span.start]]
+    if predicate.pos != "verb" or not between or question.prep in between:
+        return question
+    is_swap = {between[-1], question.prep} <= _SWAPPED - {*predicate.verb_form.split()}
+    is_its_object = question.asks_for_object and not question.obj2
+    return replace(question, prep=between[-1]) if is_swap and is_its_object else question
 
 
 def openings(tokens: Sequence[str]) -> dict[int, int]:

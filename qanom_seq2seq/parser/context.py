@@ -37,10 +37,10 @@ def with_context(
 
 
 def is_open(predicate: Predicate, tokens: Sequence[str]) -> bool:
-    """Whether it is an event that lacks its subject or object, or has an unexplained pronoun."""
+    """Whether it lacks its subject or object, or has an unexplained pronoun."""
     roles = {qa.question.coarse_role for qa in predicate.qas}
     is_whole = {"R0", "R1"} <= roles and not any(_is_unnamed(r, predicate, tokens) for r in roles)
-    return predicate.is_verbal and predicate.is_event is not False and not is_whole
+    return predicate.is_verbal and not is_whole
 
 
 def completed(query: Query, found: Sequence[Argument]) -> Predicate:

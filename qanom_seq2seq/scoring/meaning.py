@@ -55,6 +55,23 @@ def compared(ours: Predicate, gold: Predicate) -> Iterator[Outcome]:
     yield "wholly_right", all(agreed.values()) and sum(roles) == len(found) == len(wanted)
 
 
+def earlier_answers(parsed: Sequence[Sentence], gold: Sequence[Sentence]) -> Iterator[Outcome]:
+    """For the same predicates. An answer is right if it overlaps one of the same role."""
+    for ours, theirs in zip(parsed, gold, strict=True):
+        for pair in zip(ours.predicates, theirs.predicates, strict=True):
+            found, wanted = map(_earlier_words, pair)
+            yield from (("right", any(one & other for other in wanted)) for one in found)
+            yield from (("found", any(one & other for other in found)) for one in wanted)
+
+
+def _earlier_words(predicate: Predicate) -> list[set[tuple[str, int, int]]]:
+    return [
+        {(question.coarse_role, answer.sentences_back, word) for word in range(*answer.span)}
+        for question, answer in predicate.arguments()
+        if answer.sentences_back
+    ]
+
+
 def against_trees(parsed: Sequence[Sentence], trees: Sequence[Tree]) -> Iterator[Outcome]:
     """The predicates that were found: nouns by their gold tags, and verbs by their dependents."""
     for sentence, tree in zip(parsed, trees, strict=True):

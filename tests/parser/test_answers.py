@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qanom_seq2seq.parser.answers import as_qas, openings, with_closing_marks
+from qanom_seq2seq.parser.answers import as_qas, openings, with_closing_marks, with_own_preposition
 from qanom_seq2seq.parser.query import Query
 from qanom_seq2seq.scheme import Answer, Predicate, Question, Span
 
@@ -41,3 +41,23 @@ def test_a_question_has_the_predicates_own_past():
     query = Query(("She", "lay", "there"), Predicate(1, "lie", "verb"))
     [qa] = as_qas([(Question("who", obj2="somewhere"), Answer(Span(0, 1)))], query)
     assert qa.text == "Who lay somewhere?"
+
+
+@pytest.mark.parametrize(
+    ("text", "pos", "expected"),
+    [
+        ("left us without light", "verb", "without"),
+        ("left us with trust in light", "verb", "with"),
+        ("left us traces of light", "verb", "with"),
+        ("left us light", "verb", "with"),
+        ("departure without light", "noun", "with"),
+    ],
+)
+def test_a_verbs_question_has_the_texts_preposition(text, pos, expected):
+    tokens = text.split()
+    question = Question("what", "did", "something", inflection="stem", obj="someone", prep="with")
+    answer, query = (
+        Answer(Span(len(tokens) - 1, len(tokens))),
+        Query(tokens, Predicate(0, "leave", pos)),
+    )
+    assert with_own_preposition(question, answer, query).prep == expected

@@ -5,7 +5,7 @@ from qanom_seq2seq.corpora.tne import Complement, LinkedDocument, NounPhrase
 from qanom_seq2seq.formats.conllu import read_conllu
 from qanom_seq2seq.scheme import Document, Predicate, Sentence, Span
 from qanom_seq2seq.scoring.links import link_outcomes
-from qanom_seq2seq.scoring.meaning import against_complete, against_trees, rates
+from qanom_seq2seq.scoring.meaning import against_complete, against_trees, earlier_answers, rates
 
 TEXT = "Unions did not call off the strike in Lyon.\n"
 
@@ -67,3 +67,13 @@ def test_earlier_answers_are_judged_by_the_links_of_their_noun():
     outcomes = link_outcomes([parsed], [LinkedDocument(Document("", ()), {(1, 1): links})], 2)
     assert outcomes.at(0.5) == {"context_precision": 0.5, "context_recall": 0.5}
     assert outcomes.at(0.8) == {"context_precision": 0, "context_recall": 0}
+
+
+def test_an_earlier_answer_needs_the_words_and_the_role():
+    def second(qas):
+        [[_, sentence]] = parse_group(f"Ada sold the mill.\n+ The sale.\n  sale n sell | {qas}", "")
+        return [sentence]
+
+    gold = second("Who sold something? ^Ada | What was sold? ^the mill")
+    found = second("What was sold? ^mill ; ^Ada ; The")
+    assert rates(earlier_answers(found, gold)) == {"right": (1, 2), "found": (1, 2)}

@@ -3,11 +3,14 @@ from dataclasses import replace
 import pytest
 import torch
 import transformers
+from safetensors.torch import load_file
 
 from qanom_seq2seq import pipeline
 from qanom_seq2seq.cli.main import main
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.formats.linear import linearize, read_target
+from qanom_seq2seq.huggingface.stock_t5 import export_t5
+from qanom_seq2seq.huggingface.valid_targets import ValidTargets
 from qanom_seq2seq.model.config import digest, shipped
 from qanom_seq2seq.parser.arguments import generate
 from qanom_seq2seq.parser.request import Options
@@ -30,7 +33,7 @@ def trained(options, tmp_path_factory):
     folder = tmp_path_factory.mktemp("seq2seq")
     full = ["--generator-rank=0", "--generator-learning-rate=0.015", "--generator-epochs=90"]
     assert main(["train", str(folder), *options, *full]) == 0
-    return pipeline("qanom", model=folder, device="cpu").parser
+    return pipeline("qanom", model=folder, device="cpu", dtype="float32").parser
 
 
 @pytest.mark.parametrize("beams", [1, 3])
@@ -49,8 +52,25 @@ def test_the_export_is_the_same_network(trained, tmp_path):
     source, target = (torch.tensor([pieces]) for pieces in pair)
     ours = trained.generator(source, target).float().softmax(-1)
     torch.testing.assert_close(
-        stock(source, labels=target).logits.softmax(-1), ours, atol=0.05, rtol=0
+        stock(source, labels=target).logits.softmax(-1), ours, atol=1e-4, rtol=0
     )
+
+
+@pytest.mark.parametrize("beams", [1, 3])
+def test_the_logits_processor_makes_stock_generate_write_valid_targets(trained, tmp_path, beams):
+    export_t5(tmp_path, trained.folder)
+    stock = transformers.AutoModelForSeq2SeqLM.from_pretrained(tmp_path)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tmp_path)
+    given = [Predicate(3, "destroy", is_negated=True), Predicate(6, "shock", is_negated=False)]
+    inputs = tokenizer([linearize(ROME, p)[0] for p in given], padding=True, return_tensors="pt")
+    masks = ValidTargets(tokenizer, [(ROME, predicate) for predicate in given])
+    unwilling_to_end = {(tokenizer.eos_token_id,): -100.0}
+    written = stock.generate(
+        **inputs, logits_processor=[masks], num_beams=beams, sequence_bias=unwilling_to_end
+    )
+    targets = tokenizer.batch_decode(written, skip_special_tokens=True)
+    found = map(read_target, targets, [ROME] * 2, given)
+    assert [{qa.question.is_negated for qa in p.qas} for p in found] == [{True}, {False}]
 
 
 def test_an_interrupted_run_resumes_to_the_same_adapters(options, tmp_path, monkeypatch):
@@ -89,5 +109,13 @@ def test_options_of_the_other_generator_are_refused(trained, fast_pipe, tmp_path
         fast_pipe("The sale.", beams=2)
     assert main(["export", str(tmp_path), "--model", str(shipped("fast"))]) == 1
     assert "has the pointing generator" in capsys.readouterr().err
-    assert main(["train", str(tmp_path), "--init", "fast", "--generator", "seq2seq"]) == 1
-    assert "leave out --generator" in capsys.readouterr().err
+
+
+def test_a_new_decoder_learns_on_the_frozen_encoder_of_another_kind(annotated, tmp_path):
+    start = ["--init", "fast", "--generator", "seq2seq", "--generator-frozen-layers=7"]
+    options = ["--only", "generator", "--train", annotated, "--max-steps=1"]
+    assert main(["train", str(tmp_path), *start, *options]) == 0
+    new, old = (load_file(f / "generator.safetensors") for f in (tmp_path, shipped("fast")))
+    changed = {name for name in new.keys() & old.keys() if not torch.equal(new[name], old[name])}
+    assert {name.split(".")[2] for name in changed if ".encoder." in name} == {"7"}
+    assert any(name.startswith("backbone.decoder.7.") for name in new)

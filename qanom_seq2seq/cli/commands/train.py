@@ -26,13 +26,14 @@ _SCHEDULE = {
     "batch_size": (int, "examples a step, over all processes"),
     "dropout": (float, "the dropout rate"),
     "init_share": (float, "the share of --init's weights to average back in at the end"),
+    "frozen_layers": (int, "how many of the encoder's lowest layers to leave as they are"),
 }
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("output", type=Path, help="the model folder to write")
     parser.add_argument("--only", choices=PARTS, help="train one part, and copy the other")
-    parser.add_argument("--init", metavar="MODEL", help="go on from default, fast or a folder")
+    parser.add_argument("--init", metavar="MODEL", help="go on from a variant or a folder")
     parser.add_argument("--variant", choices=RECIPES, help="whose recipe gives the defaults")
     parser.add_argument("--generator", choices=GENERATORS, help="its kind (default: pointer)")
     parser.add_argument("--teacher", nargs="+", default=[], metavar="MODEL", help="distil these")
@@ -94,8 +95,6 @@ def _recipe(args: argparse.Namespace) -> Recipe:
     if args.max_steps is not None and args.max_steps < 1:
         raise InputError(f"--max-steps must be at least 1, not {args.max_steps}")
     recipe = RECIPES[args.variant or (args.init if args.init in VARIANTS else "default")]
-    if args.generator and args.init:
-        raise InputError("--init fixes the architecture, so leave out --generator")
     if args.generator:
         recipe = recipe.with_generator(args.generator)
     for part in PARTS:
@@ -105,7 +104,8 @@ def _recipe(args: argparse.Namespace) -> Recipe:
             raise InputError(f"--init fixes the architecture, so leave out --{part}-{min(fixed)}")
         if given.get("init_share") and not args.init:
             raise InputError(f"--{part}-init-share needs --init")
-        settings = getattr(recipe, part).adjusted(given, is_continued=bool(args.init))
+        is_continued = bool(args.init) and not (part == "generator" and args.generator)
+        settings = getattr(recipe, part).adjusted(given, is_continued)
         recipe = replace(recipe, **{part: settings})
     return replace(
         recipe, seed=args.seed, max_steps=args.max_steps, checkpoint_seconds=args.checkpoint_seconds

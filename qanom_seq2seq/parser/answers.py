@@ -32,7 +32,8 @@ def with_own_preposition(question: Question, answer: Answer, query: Query) -> Qu
     between = [word.lower() for word in query.tokens[predicate.index + 1 : answer.span.start]]
     if predicate.pos != "verb" or not between or question.prep in between:
         return question
-    is_swap = {between[-1], question.prep} <= _SWAPPED - {*predicate.verb_form.split()}
+    is_particle = between[-1] in predicate.verb_form.split()
+    is_swap = between[-1] in _SWAPPED and question.prep in {*_SWAPPED, "of"} and not is_particle
     is_its_object = question.asks_for_object and not question.obj2
     return replace(question, prep=between[-1]) if is_swap and is_its_object else question
 

@@ -11,6 +11,7 @@ from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.scheme.question import COPULA
 from qanom_seq2seq.text.inflection import verb_lemma
 from qanom_seq2seq.text.lexicon import verbs_for_noun
+from qanom_seq2seq.text.negation import is_negation_in_subject
 from qanom_seq2seq.text.tables import plain
 
 _LIKELY = 0.5
@@ -83,6 +84,8 @@ def _described(
 ) -> Predicate:
     if predicate.pos == "verb" and traits.is_event is not None:
         traits = traits._replace(is_event=True)
+        if traits.is_negated and is_negation_in_subject(tokens, predicate.index):
+            traits = traits._replace(is_negated=False)
     told = {name: getattr(traits, name) for name in _STATED if getattr(predicate, name) is None}
     verb = predicate.verb_form or _verb(predicate, tokens, traits, options)
     return replace(predicate, verb_form=verb, **told)

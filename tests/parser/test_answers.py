@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -61,3 +62,4 @@ def test_a_verbs_question_has_the_texts_preposition(text, pos, expected):
         Query(tokens, Predicate(0, "leave", pos)),
     )
     assert with_own_preposition(question, answer, query).prep == expected
+    assert with_own_preposition(replace(question, prep="by"), answer, query).prep == "by"

@@ -1,4 +1,4 @@
-"""The layers that training leaves as they are, in the fastest arithmetic that the device has."""
+"""The base model's layers under their adapters, in the fastest arithmetic that the device has."""
 
 from typing import Any
 

@@ -113,6 +113,7 @@ def train_part(run: Run, part: str) -> tuple[Any, DevScores]:
     task_kind, calibrate = _TASK_AND_CALIBRATION[part]
     recipe: PartRecipe = getattr(run.recipe, part)
     torch.manual_seed(run.recipe.seed)
+    model: Any
     if part == "detector":
         model = first_detector(run.recipe, run.init, needs_traits=bool(run.data.plain))
     else:

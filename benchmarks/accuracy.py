@@ -198,8 +198,7 @@ def main() -> None:
     variant = arguments.parse_args().variant
     parser, results = Parser.load(variant=variant), Results()
     results.stored["model_digest"] = parser.digest
-    steps = [nouns, given_candidates, verbs, against_peer, treebank, plain, context, passages]
-    for step in steps:
+    for step in (nouns, given_candidates, verbs, against_peer, treebank, plain, context, passages):
         step(parser, results)
     rounded = json.loads(json.dumps(results.stored), parse_float=lambda x: round(float(x), 5))
     (parser.folder / RESULTS_FILE).write_text(json.dumps(rounded, indent=1) + "\n")

@@ -12,6 +12,7 @@ from qanom_seq2seq.text.valency import mended
 
 _SWAPPED = frozenset(PREPOSITIONS) - {"by", "of", "than"}
 """The first would make an agent of the answer, and the others seldom belong to the verb."""
+_REPLACED = _SWAPPED | {"of"}
 _CLOSING = {"(": ")", "[": "]", "-LRB-": "-RRB-", "“": "”", "‘": "’", "``": "''", '"': '"'}
 
 
@@ -33,7 +34,7 @@ def with_own_preposition(question: Question, answer: Answer, query: Query) -> Qu
     if predicate.pos != "verb" or not between or question.prep in between:
         return question
     is_particle = between[-1] in predicate.verb_form.split()
-    is_swap = between[-1] in _SWAPPED and question.prep in {*_SWAPPED, "of"} and not is_particle
+    is_swap = between[-1] in _SWAPPED and question.prep in _REPLACED and not is_particle
     is_its_object = question.asks_for_object and not question.obj2
     return replace(question, prep=between[-1]) if is_swap and is_its_object else question
 

@@ -39,6 +39,7 @@ def read_wordnet() -> WordNet:
     if version != _VERSION:
         raise DownloadError(f"the lexicon is built from WordNet {_VERSION}; NLTK has {version}")
 
+    counts = _sense_counts(wordnet)
     verbs: Counter[str] = Counter()
     links: dict[str, Counter[str]] = defaultdict(Counter)
     objects: dict[str, int] = defaultdict(int)
@@ -46,7 +47,7 @@ def read_wordnet() -> WordNet:
         for sense in synset.lemmas():
             if not _WORD.fullmatch(verb := sense.name().lower()):
                 continue
-            verbs[verb] += (count := sense.count())
+            verbs[verb] += (count := counts[sense.key()])
             frames = set(sense.frame_ids())
             most = 2 if frames & _TWO_OBJECTS else 1 if frames & _ONE_OBJECT else 0
             objects[verb] = max(objects[verb], most)
@@ -54,12 +55,18 @@ def read_wordnet() -> WordNet:
                 kind = related.synset().lexname()
                 if kind.startswith("noun") and _WORD.fullmatch(noun := related.name().lower()):
                     weight = _EVENTIVE_WEIGHT if kind in _EVENTIVE else 1
-                    links[noun][verb] += weight * (1 + count + related.count())
+                    links[noun][verb] += weight * (1 + count + counts[related.key()])
     nouns = frozenset(filter(_WORD.fullmatch, wordnet.all_lemma_names("n")))
-    return WordNet(nouns, verbs, dict(links), dict(objects), _classes(wordnet))
+    return WordNet(nouns, verbs, dict(links), dict(objects), _classes(wordnet, counts))
 
 
-def _classes(wordnet: Any) -> dict[str, str]:
+def _sense_counts(wordnet: Any) -> Counter[str]:
+    """By sense key. NLTK's own `count` searches the file anew for each sense."""
+    with wordnet.open("cntlist.rev") as lines:
+        return Counter({key: int(count) for key, _, count in map(str.split, lines)})
+
+
+def _classes(wordnet: Any, counts: Counter[str]) -> dict[str, str]:
     weights: dict[str, Counter[str]] = defaultdict(Counter)
     stuffs = map(wordnet.synset, ("drug.n.01", "medicine.n.02"))
     drugs = {kind for stuff in stuffs for kind in stuff.closure(lambda synset: synset.hyponyms())}
@@ -69,7 +76,7 @@ def _classes(wordnet: Any) -> dict[str, str]:
             for sense in synset.lemmas():
                 if (word := sense.name()).isalpha():
                     letter = "N" if pos == "n" and not word.islower() else common
-                    weights[word.lower()][letter] += 1 + sense.count()
+                    weights[word.lower()][letter] += 1 + counts[sense.key()]
     with wordnet.open("noun.exc") as exceptions:
         irregular = (line.split()[0] for line in exceptions)
         plurals = {word: "p" for word in irregular if word.isalpha()}

@@ -110,10 +110,7 @@ def _logistic(
 def calibrate_context(
     generator: AnyGenerator, dev: Sequence[LinkedDocument]
 ) -> tuple[GeneratorConfig, DevScores]:
-    """Fit earlier answers' scores to the chance that TNE links them to their noun.
-
-    The threshold is the lowest at which `CONTEXT_PRECISION` of them are linked.
-    """
+    """Fit earlier answers' scores to the chance that TNE links them to their noun."""
     config, documents = generator.config, list(map(_with_anchor_nouns, dev))
     sentences = generate(generator, [s for document in documents for s in document], Options())
     contexts = [context_of(document, n) for document in documents for n in range(len(document))]
@@ -122,7 +119,7 @@ def calibrate_context(
     if len(outcomes.answers) < FEWEST_PREDICATES:
         return config, {}
     scores, linked = np.array(outcomes.answers).T
-    least = min((s for s in scores if linked[scores >= s].mean() >= CONTEXT_PRECISION), default=0.5)
+    least = least_precise_score(scores, linked)
     # The scores so far come from the old curve, whose logit is linear in the mass's logarithm.
     features = np.stack([logit(scores), np.ones_like(scores)], 1)
     slope, intercept = _logistic(features, linked, [(0.05, 5), (-10, 10)])
@@ -133,6 +130,12 @@ def calibrate_context(
         context_threshold=round(float(expit(slope * logit(least) + intercept)), 2),
     )
     return config, outcomes.at(least)
+
+
+def least_precise_score(scores: np.ndarray, linked: np.ndarray) -> float:
+    """The lowest from which `CONTEXT_PRECISION` are linked. Failing that, keep only the surest."""
+    precise = (score for score in scores if linked[scores >= score].mean() >= CONTEXT_PRECISION)
+    return min(precise, default=np.sort(scores)[-FEWEST_PREDICATES])
 
 
 def _with_anchor_nouns(linked: LinkedDocument) -> list[Sentence]:

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from qanom_seq2seq.corpora.qasrl import load_qanom
@@ -9,6 +10,7 @@ from qanom_seq2seq.training.calibration import (
     answer_outcomes,
     calibrate_detector,
     calibrate_generator,
+    least_precise_score,
 )
 
 
@@ -32,3 +34,9 @@ def test_a_tiny_dev_set_changes_nothing(fast_pipe, data_dir):
     parser, dev = fast_pipe.parser, load_qanom("dev")[:5]
     assert calibrate_generator(parser.generator, dev)[0] == parser.config.generator
     assert calibrate_detector(parser.detector, dev)[0] == parser.config.detector
+
+
+def test_earlier_answers_are_kept_while_precise_or_else_only_the_surest():
+    scores = np.arange(400) / 400
+    assert least_precise_score(scores, scores >= 0.625) == 0.5
+    assert least_precise_score(scores, np.arange(400) % 2 == 0) == 0.75

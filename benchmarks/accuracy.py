@@ -1,6 +1,6 @@
 """Score a shipped variant, and write the `results.json` that its card and the docs are made from.
 
-    python benchmarks/accuracy.py default|fast
+    python benchmarks/accuracy.py default|fast|seq2seq
 
 Needs QANOM_DATA_DIR, and `python -m nltk.downloader treebank`. `report.py` turns the results into
 the tables and the plot of docs/results.md.
@@ -41,8 +41,8 @@ TRAINED_ON = (
     "are in neither of those corpora's dev or test splits; PropBank's roles and Universal "
     "Dependencies' trees for the English Web Treebank's train split; and 400 documents of TNE "
     "(Elazar et al., 2022). People labelled all of these. Besides, four fifths of the package's "
-    "own model-labelled corpus. The detector "
-    "was also distilled from other detectors, on model-labelled prose as well."
+    "own model-labelled corpus. The detector was also distilled from other detectors, on "
+    "model-labelled prose as well, and the fast and seq2seq generators from the default one."
 )
 ARGUMENTS = ("ua", "la", "role")
 BINS = 10
@@ -198,7 +198,10 @@ def main() -> None:
     variant = arguments.parse_args().variant
     parser, results = Parser.load(variant=variant), Results()
     results.stored["model_digest"] = parser.digest
-    for step in (nouns, given_candidates, verbs, against_peer, treebank, plain, context, passages):
+    steps = [nouns, verbs, against_peer, plain]
+    if variant != "seq2seq":  # It has the default's detector, and reads no context.
+        steps += [given_candidates, treebank, context, passages]
+    for step in steps:
         step(parser, results)
     rounded = json.loads(json.dumps(results.stored), parse_float=lambda x: round(float(x), 5))
     (parser.folder / RESULTS_FILE).write_text(json.dumps(rounded, indent=1) + "\n")

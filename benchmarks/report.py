@@ -19,6 +19,7 @@ DETECTION = ("detection_precision", "detection_recall", "detection_f1", "detecti
 BY_TREES = {
     "negations_kept": 'Verbs with "not" or "never" that are negated',
     "others_negated": "Other verbs that are negated",
+    "uncued_negated": "... of those with no other cue",
     "particles_kept": "Particles that are in `verb_form`",
     "common_nouns": "Nominal predicates that are common nouns",
 }
@@ -68,7 +69,7 @@ def arguments(results: Results, corpus: str) -> str:
         [setting.partition(", ")[2], variant, *(figure(result, setting, key) for key in ARGUMENTS)]
         for setting in results["default"]["scores"]
         for variant, result in results.items()
-        if setting.startswith(corpus)
+        if setting.startswith(corpus) and setting in result["scores"]
     ]
     return table(["Setting", "Model", *ARGUMENTS.values()], rows)
 
@@ -83,6 +84,7 @@ def detection(results: Results) -> str:
         [kind, variant, *(figure(result, setting, key) for key in DETECTION)]
         for kind, setting in settings.items()
         for variant, result in results.items()
+        if setting in result["scores"]
     ]
     return table(["Predicates", "Model", "Precision", "Recall", "F1", "Accuracy"], rows)
 
@@ -103,7 +105,7 @@ def peer(results: Results) -> str:
 
 def shares(results: Results, corpus: str) -> str:
     """A row for each measure, and a column for each variant."""
-    own = {name: result[corpus] for name, result in results.items()}
+    own = {name: result[corpus] for name, result in results.items() if corpus in result}
     rows = [
         [text, *(f"{r[key][0] / r[key][1]:.1%} of {r[key][1]:,}" for r in own.values())]
         for key, text in SHARES[corpus].items()
@@ -124,7 +126,8 @@ def calibration(results: Results) -> str:
 
 
 def load() -> Results:
-    return {name: json.loads((shipped(name) / RESULTS_FILE).read_bytes()) for name in VARIANTS}
+    files = {name: shipped(name) / RESULTS_FILE for name in VARIANTS}
+    return {name: json.loads(file.read_bytes()) for name, file in files.items() if file.exists()}
 
 
 def with_tables(page: str, results: Results) -> str:

@@ -30,3 +30,11 @@ def fast_pipe():
     from qanom_seq2seq import pipeline
 
     return pipeline("qanom", variant="fast", device="cpu")
+
+
+@pytest.fixture(scope="session")
+def seq2seq_pipe():
+    """The shipped sequence-to-sequence variant."""
+    from qanom_seq2seq import pipeline
+
+    return pipeline("qanom", variant="seq2seq", device="cpu")

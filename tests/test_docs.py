@@ -166,7 +166,8 @@ def shared_models(request):
     from qanom_seq2seq.model import auto_model
     from qanom_seq2seq.model.config import PRETRAINED
 
-    fixtures = {str(PRETRAINED / "default"): "pipe", str(PRETRAINED / "fast"): "fast_pipe"}
+    fixtures = {str(PRETRAINED / name): f"{name}_pipe" for name in ("fast", "seq2seq")}
+    fixtures[str(PRETRAINED / "default")] = "pipe"
     load = auto_model._rebuilt
 
     def borrow(stored, name, device, dtype):

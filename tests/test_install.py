@@ -77,4 +77,4 @@ def test_an_unreachable_hub_gives_one_line(site, run_offline, tmp_path):
 
 def test_a_git_url_installs_the_weights(tmp_path):
     site = install(f"git+{REPO.as_uri()}", tmp_path)
-    assert len(list(site.glob("qanom_seq2seq/pretrained/*/*.safetensors"))) == 4
+    assert len(list(site.glob("qanom_seq2seq/pretrained/*/*.safetensors"))) == 6

@@ -7,7 +7,7 @@ from transformers import GenerationConfig
 from qanom_seq2seq.errors import InputError
 from qanom_seq2seq.huggingface.staging import draft_of
 from qanom_seq2seq.model import hub
-from qanom_seq2seq.model.config import ParserConfig, weights_file
+from qanom_seq2seq.model.config import ParserConfig, shipped, weights_file
 from qanom_seq2seq.model.lora import load_trained, merge_adapters
 from qanom_seq2seq.model.seq2seq import Seq2Seq, load_t5
 
@@ -15,9 +15,9 @@ _MOST_PIECES = 512
 """Of a target. Left to itself, `generate` stops after 20."""
 
 
-def export_t5(folder: str | Path, model: str | Path) -> None:
-    """Write the generator of a model folder or Hub id."""
-    source = hub.locate(model)
+def export_t5(folder: str | Path, model: str | Path | None = None) -> None:
+    """Write the generator of a model folder or Hub id, or else the shipped one."""
+    source = hub.locate(model) if model else shipped("seq2seq")
     config = ParserConfig.read(source).generator
     if config.kind != "seq2seq":
         raise InputError(f"{model} has the pointing generator; only seq2seq is a stock T5")

@@ -15,7 +15,7 @@ from qanom_seq2seq.model.vocabulary import VOCABULARY
 FORMAT_VERSION = 3
 MODEL_TYPE = "qanom"
 PRETRAINED = Path(__file__).resolve().parents[1] / "pretrained"
-VARIANTS = ("default", "fast")
+VARIANTS = ("default", "fast", "seq2seq")
 GENERATORS = ("pointer", "seq2seq")
 DTYPES = ("auto", "int8", "bfloat16", "float32")
 PARTS = ("detector", "generator")
@@ -184,5 +184,5 @@ def files_digest(paths: Iterable[Path]) -> str:
 def shipped(variant: str | None = None) -> Path:
     """The folder of a model that comes with the package."""
     if variant not in (None, *VARIANTS):
-        raise InputError(f"unknown variant {variant!r}; the variants are {' and '.join(VARIANTS)}")
+        raise InputError(f"unknown variant {variant!r}; the variants are {', '.join(VARIANTS)}")
     return PRETRAINED / (variant or "default")

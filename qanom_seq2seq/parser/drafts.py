@@ -75,7 +75,7 @@ def _arcs(state: grammar.State, wording: Wording) -> list[tuple[str, grammar.Sta
 
 
 class Draft:
-    """Each answer's score is the probability of its words and its bar."""
+    """Each answer's score is the product of the confidences in its words and its bar."""
 
     def __init__(
         self,
@@ -93,11 +93,11 @@ class Draft:
         """The pieces that can come next. There are none after the end."""
         return list(dict.fromkeys(pieces[0] for pieces, _ in self._moves))
 
-    def after(self, piece: int, log_probability: float) -> "Draft":
+    def after(self, piece: int, log_confidence: float) -> "Draft":
         taken = [(pieces[1:], place) for pieces, place in self._moves if pieces[0] == piece]
         places = [place for _, place in taken if place]
         is_answer = any(place.question in (None, grammar.START) for place in places)
-        answer_log = self._answer_log + is_answer * log_probability
+        answer_log = self._answer_log + is_answer * log_confidence
         moves: list[Move] = []
         for rest, place in taken:
             if rest:

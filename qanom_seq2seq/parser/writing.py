@@ -17,7 +17,7 @@ from qanom_seq2seq.parser.drafts import Draft, Rules
 from qanom_seq2seq.parser.query import Argument, Query
 from qanom_seq2seq.scheme import Span
 
-END_PENALTY = 1.0
+END_PENALTY = 2.0
 """Off the end's log probability, so that doubtful answers are written and get their scores."""
 
 
@@ -87,12 +87,18 @@ def _search(generator: Seq2Seq, width: int, prompts: list[_Prompt]) -> list[Draf
 def _longer(
     generator: Seq2Seq, cache: DecoderCache, beams: list[_Beam], widths: list[int]
 ) -> list[_Beam]:
-    """For each prompt the best drafts that are one piece longer, best first."""
+    """For each prompt the best drafts that are one piece longer, best first.
+
+    Doubt that there is another answer counts in full against its score. Doubt about a piece counts
+    half, since much of it is over where the answer begins or ends.
+    """
     device = generator.output.device
     allowed = padded([beam.draft.allowed for beam in beams], PADDING)
     last = torch.tensor([beam.piece for beam in beams], device=device)
     logs = generator.next_pieces(last, cache, allowed.to(device)).cpu()
-    logs = logs - END_PENALTY * (allowed == generator.vocabulary.end)
+    is_end = allowed == generator.vocabulary.end
+    goes_on = logs.masked_fill(is_end, -torch.inf).logsumexp(1).tolist()
+    logs = logs - END_PENALTY * is_end
     logs, choices = logs.topk(min(max(widths), logs.shape[1]))
     options: dict[int, list[tuple[float, int, int, float]]] = {}
     for row, own in enumerate(zip(allowed.gather(1, choices).tolist(), logs.tolist(), strict=True)):
@@ -102,7 +108,7 @@ def _longer(
             if piece != PADDING
         )
     return [
-        _Beam(score, prompt, row, piece, beams[row].draft.after(piece, log))
+        _Beam(score, prompt, row, piece, beams[row].draft.after(piece, goes_on[row] + log / 2))
         for prompt, own in options.items()
         for score, row, piece, log in sorted(own, reverse=True)[: widths[prompt]]
     ]

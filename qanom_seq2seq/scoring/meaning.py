@@ -1,5 +1,6 @@
 """What UA and LA cannot see: polarity, modality, particles, events and invented answers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -10,6 +11,10 @@ from qanom_seq2seq.scoring.matching import maximum_matching
 Outcome = tuple[str, bool]
 """A measure's name, and one case of it."""
 _NEGATIONS = {"not", "n't", "n’t", "nt", "never"}
+_OTHER_CUE = re.compile(
+    r"\b(?:(?:fail|refus|declin|unable)\w* to|without|no longer|neither|nor|cannot)(?: \S+)?$", re.I
+)
+"""What else negates a verb in our scheme, at most one word before it."""
 
 
 def rates(outcomes: Iterable[Outcome]) -> dict[str, tuple[int, int]]:
@@ -84,6 +89,8 @@ def against_trees(parsed: Sequence[Sentence], trees: Sequence[Tree]) -> Iterator
             children = [word for word in tree.words if word.head == predicate.index]
             is_negated = any(word.form.lower() in _NEGATIONS for word in children)
             yield "negations_kept" if is_negated else "others_negated", _is_negated(predicate)
+            if not is_negated and not _OTHER_CUE.search(" ".join(tree.tokens[: predicate.index])):
+                yield "uncued_negated", _is_negated(predicate)
             for particle in (word.form for word in children if word.deprel == "compound:prt"):
                 yield "particles_kept", particle.lower() in predicate.verb_form.split()[1:]
 

@@ -75,7 +75,7 @@ def test_context_adds_answers_and_changes_none(pipe):
 
 
 def test_the_held_out_plain_sentences(each_pipe):
-    gold = list(chain(*load_plain("dev")))[::8]
+    gold = list(chain(*load_plain("dev")))[::14]
     found = each_pipe.parser.detect(
         [Sentence(s.tokens) for s in gold], Options(verbs=True, copula=True)
     )

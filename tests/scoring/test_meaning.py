@@ -41,14 +41,17 @@ def test_each_kind_of_fault_is_counted():
 def test_verbs_are_judged_by_their_gold_dependents(tmp_path):
     words = [("Never", "ADV", 2, "advmod"), ("give", "VERB", 0, "root")]
     words += [("up", "ADP", 2, "compound:prt"), ("trying", "VERB", 2, "xcomp")]
+    words += [("without", "SCONJ", 6, "mark"), ("asking", "VERB", 2, "advcl")]
     lines = (f"{n}\t{w}\t_\t{t}\t_\t_\t{h}\t{r}\t_\t_\n" for n, (w, t, h, r) in enumerate(words, 1))
     (tmp_path / "a.conllu").write_text("".join(lines))
     [tree] = read_conllu(tmp_path / "a.conllu")
-    found = tuple(Predicate(i, v, "verb", is_negated=True) for i, v in ((1, "give"), (3, "try")))
+    verbs = {1: "give", 3: "try", 5: "ask"}
+    found = tuple(Predicate(i, verb, "verb", is_negated=True) for i, verb in verbs.items())
     assert rates(against_trees([Sentence(tree.tokens, found)], [tree])) == {
         "negations_kept": (1, 1),
         "particles_kept": (0, 1),
-        "others_negated": (1, 1),
+        "others_negated": (2, 2),
+        "uncued_negated": (1, 1),
     }
 
 

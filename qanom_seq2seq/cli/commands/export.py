@@ -6,7 +6,7 @@ from pathlib import Path
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("output", type=Path, help="the folder to write")
-    parser.add_argument("--model", required=True, help="a model folder or Hub id")
+    parser.add_argument("--model", help="a model folder or Hub id (default: the shipped one)")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
-from qanom_seq2seq.facts.claims import CheckOptions, Pair
+from qanom_seq2seq.facts.claims import USUAL_CONTEXT, CheckOptions, Pair
 from qanom_seq2seq.facts.evidence import Passage, Source
 from qanom_seq2seq.facts.signals import Examined, examine
 from qanom_seq2seq.facts.verdicts import Check, FactVerdict, Quote, SentenceVerdict
@@ -27,8 +27,10 @@ class Checker:
             yield judge(pair, self.examine(pair, options), self.weights, options.threshold)
 
     def examine(self, pair: Pair, options: CheckOptions) -> list[Examined]:
-        has_copula = self.parser.config.detector.has_traits
-        parsing = Options(verbs=True, copula=has_copula, context=options.context)
+        config, context = self.parser.config, options.context
+        if context is None:
+            context = USUAL_CONTEXT if config.generator.reads_context else 0
+        parsing = Options(verbs=True, copula=config.detector.has_traits, context=context)
         [document] = self.parser.parse([pair.text], parsing)
         return examine(document, Source(pair.source), self.nli.logits)
 

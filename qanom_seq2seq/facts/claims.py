@@ -11,15 +11,19 @@ from qanom_seq2seq.parser.request import MAX_CHARACTERS, Options
 from qanom_seq2seq.scheme import Document, Span
 from qanom_seq2seq.text.tokens import token_spans
 
+USUAL_CONTEXT = 2
+
 
 @dataclass(frozen=True)
 class CheckOptions:
     threshold: float | None = None
     """The least score that counts as supported. None means the tuned one."""
-    context: int = 2
+    context: int | None = None
+    """None means `USUAL_CONTEXT`, or none where the generator reads only one sentence."""
 
     def __post_init__(self) -> None:
-        Options(threshold=self.threshold, context=self.context)  # Theirs take the same values.
+        context = USUAL_CONTEXT if self.context is None else self.context
+        Options(threshold=self.threshold, context=context)  # Theirs take the same values.
 
     def updated(self, **options: Any) -> "CheckOptions":
         if unknown := options.keys() - vars(self).keys():

@@ -70,6 +70,10 @@ class GeneratorConfig(PartConfig):
         if self.kind not in GENERATORS:
             raise ValueError(f"kind cannot be {self.kind!r}")
 
+    @property
+    def reads_context(self) -> bool:
+        return self.kind != "seq2seq"
+
     def score(self, mass: float, pos: str) -> float:
         """The chance that an answer of this probability mass matches a gold answer."""
         logit = self.slope * math.log(mass) + self.mass_slope * mass + self.intercept

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from qanom_seq2seq.errors import InputError
+from qanom_seq2seq.model.config import GeneratorConfig
 from qanom_seq2seq.model.generators import AnyGenerator
 from qanom_seq2seq.model.seq2seq import Seq2Seq
 from qanom_seq2seq.parser import answers
@@ -28,7 +29,7 @@ def generate(
     generator: AnyGenerator, sentences: Sequence[Sentence], options: Options
 ) -> list[Sentence]:
     config = generator.config
-    _check(config.kind, options)
+    _check(config, options)
     threshold = config.threshold if options.answer_threshold is None else options.answer_threshold
     queries = [
         query._replace(score=partial(config.score, pos=query.predicate.pos), threshold=threshold)
@@ -37,10 +38,10 @@ def generate(
     return with_arguments(sentences, ask(generator, queries, options.batch_size, options.beams))
 
 
-def _check(kind: str, options: Options) -> None:
-    if kind == "seq2seq" and options.context:
+def _check(config: GeneratorConfig, options: Options) -> None:
+    if options.context and not config.reads_context:
         raise InputError("context needs the pointing generator; seq2seq reads only one sentence")
-    if kind != "seq2seq" and options.beams > 1:
+    if options.beams > 1 and config.kind != "seq2seq":
         raise InputError("beams needs a model with the seq2seq generator")
 
 

@@ -230,3 +230,14 @@ def test_the_benchmarks_halves_share_no_source(data_dir):
         "Laura Muir",
         False,
     )
+
+
+def test_a_generator_that_reads_one_sentence_checks_without_context(
+    check, seq2seq_pipe, qanom, monkeypatch
+):
+    monkeypatch.setattr(check.checker, "parser", seq2seq_pipe.parser)
+    facts = check({"text": WRONG, "source": SOURCE})["facts"]
+    assert [fact["answer"]["text"] for fact in facts if not fact["is_supported"]] == ["in May"]
+    assert qanom(RIGHT, "--source", SOURCE)[0] == 0
+    with pytest.raises(InputError, match="context needs the pointing generator"):
+        check({"text": WRONG, "source": SOURCE}, context=2)

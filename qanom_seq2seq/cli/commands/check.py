@@ -23,7 +23,7 @@ from qanom_seq2seq.cli.model_arguments import add_model_arguments, load_parser
 from qanom_seq2seq.cli.parse_arguments import add_output_arguments
 from qanom_seq2seq.cli.running import open_sink, run_with_progress, say
 from qanom_seq2seq.errors import InputError
-from qanom_seq2seq.facts.claims import CheckOptions
+from qanom_seq2seq.facts.claims import USUAL_CONTEXT, CheckOptions
 from qanom_seq2seq.formats.inputs import (
     INPUT_FORMATS,
     STDIN,
@@ -61,8 +61,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_arguments(parser.add_argument_group("output"), CHECK_FORMATS)
     add = parser.add_argument_group("checking").add_argument
     add("--threshold", type=float, metavar="P", help="least score that counts as supported")
-    help = "earlier sentences that may name a participant (default: %(default)s)"
-    add("--context", type=int, metavar="N", default=CheckOptions.context, help=help)
+    help = f"earlier sentences that may name a participant (default: {USUAL_CONTEXT}; seq2seq: 0)"
+    add("--context", type=int, metavar="N", help=help)
     add_model_arguments(parser)
 
 

@@ -58,9 +58,15 @@ def _build(replies: Replies, model: Queue) -> gr.Blocks:
     with gr.Blocks(title="QANom", analytics_enabled=False) as app:
         gr.HTML(_HEADER, elem_id="header", js_on_load=None)
         with gr.Tab("Parse"):
-            examples = [example._asdict() for example in EXAMPLES]
-            threshold = replies.parser.config.threshold
-            _form("parse", text=EXAMPLES[0].text, examples=examples, threshold=threshold)
+            config = replies.parser.config
+            reads_context = config.generator.reads_context
+            _form(
+                "parse",
+                text=EXAMPLES[0].text,
+                examples=[each._asdict() for each in EXAMPLES if reads_context or not each.context],
+                threshold=config.threshold,
+                reads_context=reads_context,
+            )
         with gr.Tab("Check"):
             _form("check", **CHECK_EXAMPLE._asdict())
         gr.api(parse, api_name="parse")

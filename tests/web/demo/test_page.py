@@ -215,3 +215,15 @@ def test_a_text_is_checked_against_an_uploaded_source(arrive, url):
     expect(user(".qanom-check")).to_have_count(0)
     user.page.get_by_role("tab", name="Parse").click()
     expect_parse(user, EXAMPLES[0].text)
+
+
+def test_context_is_not_offered_where_the_generator_reads_none(arrive, seq2seq_pipe):
+    from qanom_seq2seq.web.demo.app import start
+
+    app, url = start(seq2seq_pipe.parser)
+    try:
+        user = arrive(url)
+        expect(user("select[name=context]")).to_be_disabled()
+        expect(user(".examples button")).to_have_text([n for n in EXAMPLE if n != "Context"])
+    finally:
+        app.close(verbose=False)

@@ -42,7 +42,8 @@ TRAINED_ON = (
     "Dependencies' trees for the English Web Treebank's train split; and 400 documents of TNE "
     "(Elazar et al., 2022). People labelled all of these. Besides, four fifths of the package's "
     "own model-labelled corpus. The detector was also distilled from other detectors, on "
-    "model-labelled prose as well, and the fast and seq2seq generators from the default one."
+    "model-labelled prose as well, and the fast and seq2seq generators from the default one: "
+    "seq2seq also on news, academic and encyclopedia prose from GUM and UD English PUD."
 )
 ARGUMENTS = ("ua", "la", "role")
 BINS = 10

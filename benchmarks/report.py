@@ -126,8 +126,7 @@ def calibration(results: Results) -> str:
 
 
 def load() -> Results:
-    files = {name: shipped(name) / RESULTS_FILE for name in VARIANTS}
-    return {name: json.loads(file.read_bytes()) for name, file in files.items() if file.exists()}
+    return {name: json.loads((shipped(name) / RESULTS_FILE).read_bytes()) for name in VARIANTS}
 
 
 def with_tables(page: str, results: Results) -> str:

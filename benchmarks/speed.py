@@ -1,6 +1,6 @@
 """Time the variants beside the last release and the published recipe, and rewrite docs/speed.md.
 
-    python benchmarks/speed.py                  # about five minutes on two idle cores
+    python benchmarks/speed.py                  # five to ten minutes on two idle cores
     python benchmarks/speed.py --device cuda    # the variants alone, in under a minute
 
 The text is the prose under $QANOM_DATA_DIR. On a CPU each system runs in a process of its own, so

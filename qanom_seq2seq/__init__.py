@@ -9,7 +9,7 @@ from typing import Any
 
 import wrapt
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 _EXPORTS = {
     "pipeline": "qanom_seq2seq.huggingface.pipeline",

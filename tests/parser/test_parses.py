@@ -61,17 +61,12 @@ def test_the_contracts_example(each_pipe):
 def test_the_shared_cases(each_pipe, data_dir):
     lines = (data_dir.parent / "cases/text.jsonl").read_text(encoding="utf-8").splitlines()
     assert lines
-    missed = set()
     for case in map(json.loads, lines):
         found = each_pipe(case["text"])
         assert_well_formed(case["text"], found)
         assert bool(found) == bool(case["expect"]), case["why"]
         for word, expected in case["expect"].items():
-            if not any(p["predicate"] == word and mentions(p, expected) for p in found):
-                missed.add(case["why"])
-    # A known fault: seq2seq passes over 'the “final” offer', and never goes back for an answer.
-    writes = each_pipe.parser.config.generator.kind == "seq2seq"
-    assert missed == ({"curly quotes and emoji"} if writes else set())
+            assert any(p["predicate"] == word and mentions(p, expected) for p in found), case["why"]
 
 
 def test_the_same_noun_twice_gets_its_own_answers(each_pipe):

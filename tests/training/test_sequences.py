@@ -12,13 +12,14 @@ from qanom_seq2seq.formats.linear import linearize, read_target
 from qanom_seq2seq.huggingface.stock_t5 import export_t5
 from qanom_seq2seq.huggingface.valid_targets import ValidTargets
 from qanom_seq2seq.model.config import digest, shipped
+from qanom_seq2seq.model.seq2seq import PADDING
 from qanom_seq2seq.parser.arguments import generate
 from qanom_seq2seq.parser.request import Options
 from qanom_seq2seq.scheme import Predicate, Sentence
 from qanom_seq2seq.scoring import score
 from qanom_seq2seq.training import loop
 from qanom_seq2seq.training.data import Data, own_data
-from qanom_seq2seq.training.sequences import WritingTask, taught
+from qanom_seq2seq.training.sequences import LATE_SHARE, WritingTask, taught
 
 ROME = ("The", "city", "'s", "destruction", "by", "Rome", "shocked", "Greece", ".")
 
@@ -48,8 +49,8 @@ def test_the_export_is_the_same_network(trained, tmp_path):
     tokenizer = transformers.AutoTokenizer.from_pretrained(tmp_path)
     predicate = read_target("Rome | Who destroyed something?", ROME, Predicate(3, "destroy"))
     [pair], _ = WritingTask(trained.generator, ()).stages(Data([Sentence(ROME, (predicate,))], []))
-    assert tokenizer(list(linearize(ROME, predicate))).input_ids == list(pair)
-    source, target = (torch.tensor([pieces]) for pieces in pair)
+    assert tokenizer(list(linearize(ROME, predicate))).input_ids == list(pair[:2])
+    source, target = (torch.tensor([pieces]) for pieces in pair[:2])
     ours = trained.generator(source, target).float().softmax(-1)
     torch.testing.assert_close(
         stock(source, labels=target).logits.softmax(-1), ours, atol=1e-4, rtol=0
@@ -100,6 +101,19 @@ def test_a_teacher_adds_to_the_gold_answers(trained, fast_pipe):
     assert kept[:-1] in (noun.target[i : i + len(kept) - 1] for i in range(len(noun.target)))
     assert len(noun.target) > len(kept)
     assert noun.target.count(kept[1]) == 1  # The teacher's "Rome" overlaps the gold answer.
+
+
+def test_going_back_for_an_answer_is_taught_but_not_passing_it_over(trained):
+    parts = "The city | What was destroyed?", "Rome | Who destroyed something?"
+    gold = read_target(" ".join(parts), ROME, Predicate(3, "destroy"))
+    task, sequence = WritingTask(trained.generator, ()), trained.generator.vocabulary.sequence
+    in_order, late = (sequence(" ".join(each).split()) for each in (parts, parts[::-1]))
+    examples, _ = task.stages(Data([Sentence(ROME, (gold,))] * 200, []))
+    _, targets, labels = task.collate(examples)
+    pairs = list(zip(targets.tolist(), labels.tolist(), strict=True))
+    moved = pairs.count((late, [PADDING, *late[1:]]))
+    assert moved / 200 == pytest.approx(LATE_SHARE, abs=0.1)
+    assert pairs.count((in_order, in_order)) == 200 - moved
 
 
 def test_options_of_the_other_generator_are_refused(trained, fast_pipe, tmp_path, capsys):

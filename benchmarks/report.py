@@ -69,7 +69,7 @@ def arguments(results: Results, corpus: str) -> str:
         [setting.partition(", ")[2], variant, *(figure(result, setting, key) for key in ARGUMENTS)]
         for setting in results["default"]["scores"]
         for variant, result in results.items()
-        if setting.startswith(corpus) and setting in result["scores"]
+        if setting.startswith(corpus)
     ]
     return table(["Setting", "Model", *ARGUMENTS.values()], rows)
 
